@@ -1,0 +1,52 @@
+"""The `badgelink` command. Only the chosen command's module is imported, so that the rest cost no time."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+
+from badgelink.assets.errors import BadgelinkError
+
+COMMANDS = {
+    "run": "link a portfolio: one record per person, with merges, a review queue and a report",
+    "sample": "write a simulated portfolio and its truth",
+    "explain": "show the bits of evidence behind a person, a pair or a scan",
+    "leads": "answer an exhibitor: who was scanned, and how many were senior buyers",
+    "review": "open the review page",
+    "decide": "record that two people are the same, or different",
+    "audit": "draw pairs to label, and measure the model against the labels",
+    "compare": "show what changed between two warehouses",
+    "export": "write people, merges and the changes for a CRM",
+    "erase": "remove a person from the warehouse, and keep them out",
+    "ui": "start the Dagster UI, with its schedule and sensor",
+}
+
+
+def parse(words: Sequence[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="badgelink", description="One record per person from trade-show registrations and badge scans."
+    )
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    for name, purpose in COMMANDS.items():
+        command = commands.add_parser(name, help=purpose, description=purpose)
+        if list(words[:1]) == [name]:
+            module = import_module(f"badgelink.app.commands.{name}")
+            module.add_arguments(command)
+            command.add_argument(
+                "--warehouse", type=Path, default=Path("warehouse"), metavar="DIR", help="default: ./warehouse"
+            )
+            command.set_defaults(run=module.run)
+    return parser.parse_args(words)
+
+
+def main(words: Sequence[str] | None = None) -> int:
+    args = parse(sys.argv[1:] if words is None else words)
+    try:
+        args.run(args)
+    except (BadgelinkError, OSError) as error:
+        print(f"badgelink: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return 0

@@ -1,0 +1,1 @@
+"""What is built. Importing this package loads nothing, so that commands which only read start at once."""

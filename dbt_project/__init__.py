@@ -1,0 +1,1 @@
+"""The dbt project, installed as a package so that its files travel with the wheel."""

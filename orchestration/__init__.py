@@ -1,0 +1,1 @@
+"""How and when things run: definitions, partitions, schedule, sensor and publishing."""
