@@ -1,0 +1,28 @@
+"""The fields that a column of an export can hold."""
+
+DETAILS = (
+    "badge_id",
+    "first_name",
+    "last_name",
+    "full_name",
+    "email",
+    "phone",
+    "company",
+    "job_title",
+    "city",
+    "postcode",
+    "country",
+)
+NAMES = ("first_name", "last_name", "full_name")
+REGISTRATION_FIELDS = (
+    "registration_id",
+    *DETAILS,
+    "attendee_type",
+    "seniority",
+    "status",
+    "consent",
+    "registered_at",
+    "checked_in_at",
+)
+SCAN_FIELDS = ("scan_id", *DETAILS, "scanned_at")
+FIELDS = tuple(dict.fromkeys(REGISTRATION_FIELDS + SCAN_FIELDS))

@@ -1,0 +1,114 @@
+"""What an organiser may set in `badgelink.toml`. Every key has a default, and an unknown key is an error."""
+
+import tomllib
+from pathlib import Path
+from typing import Any, Literal, Self
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
+
+from badgelink.assets.errors import BadgelinkError
+from badgelink.assets.intake.fields import FIELDS
+
+SETTINGS_FILE = "badgelink.toml"
+ExtraKind = Literal["identifier", "date", "text", "category"]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class Model(Section):
+    merge_at: float = Field(default=0.9, gt=0, le=1, strict=True)
+    review_at: float = Field(default=0.2, gt=0, le=1, strict=True)
+    m_from: Literal["em", "bootstrap", "labels"] = "em"
+
+    @model_validator(mode="after")
+    def _review_lies_below_merge(self) -> Self:
+        if self.review_at > self.merge_at:
+            raise ValueError(f"review_at ({self.review_at}) must not be above merge_at ({self.merge_at})")
+        return self
+
+
+class Schedule(Section):
+    cron: str = "0 2 * * *"
+    timezone: str = "UTC"
+
+    @field_validator("timezone")
+    @classmethod
+    def _is_known(cls, name: str) -> str:
+        try:
+            ZoneInfo(name)
+        except (ZoneInfoNotFoundError, ValueError, OSError):
+            raise ValueError(f"{name!r} is not a time zone. Write one such as 'Europe/Berlin'") from None
+        return name
+
+
+class Segment(Section):
+    roles: tuple[str, ...] = ()
+    seniority: tuple[str, ...] = ()
+
+
+class Settings(Section):
+    columns: dict[str, Any] = {}  # field = heading, or a show's table of the same, which may hold an edition's
+    extra: dict[str, ExtraKind] = {}
+    model: Model = Model()
+    schedule: Schedule = Schedule()
+    segments: dict[str, Segment] = {}
+
+    @field_validator("columns")
+    @classmethod
+    def _names_fields(cls, columns: dict[str, Any]) -> dict[str, Any]:
+        _check_columns(columns, depth=0)
+        return columns
+
+    def columns_for(self, show: str, edition: str) -> dict[str, str]:
+        """The heading set for each field in one edition. The narrowest table wins."""
+        of_show = _table(self.columns, show)
+        tables = (self.columns, of_show, _table(of_show, edition))
+        return {field: heading for table in tables for field, heading in table.items() if isinstance(heading, str)}
+
+    def merging_at(self, merge_at: float | None) -> "Settings":
+        """These settings with the command line's cut-off, which pulls review_at down if it must."""
+        if merge_at is None:
+            return self
+        if not 0 < merge_at <= 1:
+            raise BadgelinkError(f"--merge-at {merge_at} is not a probability. Give one above 0 and up to 1.")
+        cut_offs = {"merge_at": merge_at, "review_at": min(merge_at, self.model.review_at)}
+        return self.model_copy(update={"model": self.model.model_copy(update=cut_offs)})
+
+
+def _table(parent: dict[str, Any], name: str) -> dict[str, Any]:
+    child = parent.get(name)
+    return child if isinstance(child, dict) else {}
+
+
+def _check_columns(table: dict[str, Any], depth: int) -> None:
+    for key, value in table.items():
+        if isinstance(value, dict) and depth < 2:
+            _check_columns(value, depth + 1)
+        elif key not in FIELDS:
+            raise ValueError(f"{key!r} is not a field. The fields are {', '.join(FIELDS)}")
+        elif not isinstance(value, str):
+            raise ValueError(f'{key} needs a heading in quotes, such as {key} = "My heading"')
+
+
+def load_settings(data: Path) -> Settings:
+    path = data / SETTINGS_FILE
+    if not path.is_file():
+        return Settings()
+    try:
+        return Settings.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig")))
+    except UnicodeDecodeError:
+        raise BadgelinkError(f"{path} is not UTF-8 text. Save it again as UTF-8.") from None
+    except tomllib.TOMLDecodeError as error:
+        raise BadgelinkError(f"{path} is not valid TOML: {error}. Correct that line.") from None
+    except ValidationError as error:
+        raise BadgelinkError(f"{path}: " + " ".join(_describe(fault) for fault in error.errors())) from None
+
+
+def _describe(fault: Any) -> str:
+    key = ".".join(str(part) for part in fault["loc"])
+    if fault["type"] == "extra_forbidden":
+        return f"{key} is not a setting. Remove it, or correct its spelling."
+    return f"{key}: {fault['msg'].removeprefix('Value error, ')}."
