@@ -1,0 +1,82 @@
+"""Charts as inline SVG, so that a page needs no script and loads nothing. Every label is escaped."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from markupsafe import Markup
+
+from badgelink.assets.evidence import Evidence
+from badgelink.assets.reports.svg import AGAINST, FOR, NEUTRAL, TOTAL, Scale, box, label, line, picture
+from badgelink.assets.reports.text import percent, signed
+
+_ROW = 24
+_LETTER = 6.6  # the width of an average letter, for deciding where to cut a label
+
+
+@dataclass(frozen=True)
+class Bar:
+    name: str
+    value: float
+    text: str  # the value as it is printed
+    colour: str = TOTAL
+
+
+def colour_of(bits: float) -> str:
+    return FOR if bits > 0 else AGAINST if bits < 0 else NEUTRAL
+
+
+def waterfall(evidence: Evidence, cut_offs: Mapping[str, float] | None = None) -> Markup:
+    """The prior, then each part moving the score, then the total. `cut_offs` maps a name to its bits."""
+    cut_offs = cut_offs or {}
+    reached = float(evidence.prior_bits)
+    steps = [("Starting odds", "before any evidence", 0.0, reached, NEUTRAL)]
+    for part in evidence.parts:
+        bits = float(part.bits)
+        steps.append((part.field[:1].upper() + part.field[1:], part.level, reached, reached + bits, colour_of(bits)))
+        reached += bits
+    chance = f"{percent(evidence.probability)} likely the same person"
+    steps.append(("Score", chance, 0.0, float(evidence.posterior_bits), TOTAL))
+
+    x = Scale.around([*(step[3] for step in steps), *cut_offs.values()], 385, 650)
+    top, bottom = 20, 20 + _ROW * len(steps)
+    marks = [label(718, 9, "bits", "end", faint=True), *_axis(x, top, bottom)]
+    for name, bits in cut_offs.items():
+        side, gap = ("start", 3) if bits == max(cut_offs.values()) else ("end", -3)
+        marks += [
+            line(x(bits), 2, x(bits), bottom, NEUTRAL, dashed=True),
+            label(x(bits) + gap, 9, name, side, faint=True),
+        ]
+    for row, (field, level, start, end, colour) in enumerate(steps):
+        y, is_total = top + _ROW * (row + 0.5), row == len(steps) - 1
+        marks += [
+            label(0, y, field, bold=is_total, most=22),
+            label(150, y, level, faint=True, most=38),
+            box(x(start), x(end), y - 8, 16, colour),
+            label(718, y, signed(end - start), "end", bold=is_total),
+        ]
+    return picture(720, bottom + 20, f"The evidence adds up to {signed(evidence.posterior_bits)} bits: {chance}", marks)
+
+
+def bars(
+    rows: Sequence[Bar], description: str, *, width: int = 440, names: int = 170, span: Sequence[float] = ()
+) -> Markup:
+    """Named bars from zero. `names` is the room for their names; charts given one `span` share a scale."""
+    figures = 12 + 7.5 * max((len(bar.text) for bar in rows), default=0)
+    x = Scale.around([*(bar.value for bar in rows), *span], names, width - max(figures, 58))
+    marks = [line(x(0), 0, x(0), _ROW * len(rows), NEUTRAL)]
+    for row, bar in enumerate(rows):
+        y = _ROW * (row + 0.5)
+        marks += [
+            label(0, y, bar.name, most=int((names - 6) / _LETTER)),
+            box(x(0), x(bar.value), y - 7, 14, bar.colour),
+            label(width - 2, y, bar.text, "end"),
+        ]
+    return picture(width, _ROW * len(rows), description, marks)
+
+
+def _axis(x: Scale, top: float, bottom: float) -> list[Markup]:
+    return [
+        mark
+        for tick in x.ticks()
+        for mark in (line(x(tick), top, x(tick), bottom), label(x(tick), bottom + 11, str(tick), "middle", faint=True))
+    ]
