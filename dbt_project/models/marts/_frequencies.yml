@@ -1,0 +1,17 @@
+models:
+  - name: surname_frequencies
+    description: How common each surname is. Agreement on a surname is worth log2(m / frequency) bits.
+    config: {contract: {enforced: true}}
+    columns:
+      - {name: surname_key, data_type: varchar, description: The normalised surname., config: {meta: {required: true, unique: true}}}
+      - &people {name: people, data_type: bigint, description: Distinct names and employers that have the value., config: {meta: {required: true, min: 1}}}
+      - &frequency {name: frequency, data_type: double, description: Their share of everyone who has a value., config: {meta: {required: true, min: 0, max: 1}}}
+
+  - name: employer_frequencies
+    description: How common each employer is. Agreement on an employer is worth log2(m / frequency) bits.
+    config: {contract: {enforced: true}}
+    columns:
+      - {name: company_key, data_type: varchar, description: The normalised company name., config: {meta: {required: true, unique: true}}}
+      - {name: company, data_type: varchar, description: A usual spelling of it., config: {meta: {required: true}}}
+      - *people
+      - *frequency
