@@ -8,9 +8,8 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
 from badgelink.assets.errors import BadgelinkError
-from badgelink.assets.intake.fields import FIELDS
+from badgelink.assets.intake.fields import FIELDS, SETTINGS_FILE
 
-SETTINGS_FILE = "badgelink.toml"
 ExtraKind = Literal["identifier", "date", "text", "category"]
 
 

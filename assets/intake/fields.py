@@ -1,4 +1,6 @@
-"""The fields that a column of an export can hold."""
+"""The names that the input folder is described in: its settings file, and the fields that a column can hold."""
+
+SETTINGS_FILE = "badgelink.toml"
 
 DETAILS = (
     "badge_id",

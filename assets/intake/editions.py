@@ -1,0 +1,106 @@
+"""The portfolio folder: which shows and editions it holds, and which of its files are exports."""
+
+import hashlib
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from badgelink.assets.errors import BadgelinkError
+from badgelink.assets.intake.fields import SETTINGS_FILE
+
+SUFFIXES = (".csv", ".tsv", ".xlsx", ".parquet")
+LAYOUT = "<show>/<edition>/registrations.csv, where the edition's name starts with its year"
+Kind = Literal["registrations", "scans", "other"]
+
+_YEAR = re.compile(r"[0-9]{4}")
+# What Office, LibreOffice, Windows and macOS leave beside a user's files.
+_LITTER = re.compile(r"~\$|\.|thumbs\.db$|desktop\.ini$|__macosx$", re.IGNORECASE)
+# What a browser or a file manager adds to the name of a second copy.
+_COPY = re.compile(r"( ?\(\d+\)|( -)? (copy|kopie|copie|copia)( \d+)?)+$", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class SourceFile:
+    path: Path
+    name: str  # relative to the data folder
+    kind: Kind
+    exhibitor: str | None = None
+
+
+@dataclass(frozen=True)
+class Edition:
+    show: str
+    name: str
+    files: tuple[SourceFile, ...]
+
+    @property
+    def key(self) -> str:
+        return f"{self.show}/{self.name}"
+
+    @property
+    def fingerprint(self) -> str:
+        """Changes when a file is added, removed or written, without reading any."""
+        stats = [(file.name, file.path.stat()) for file in self.files]
+        marks = [(name, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns) for name, stat in stats]
+        return hashlib.sha256(repr(marks).encode()).hexdigest()[:16]
+
+
+def find_editions(data: Path) -> list[Edition]:
+    """Every edition that holds an export, in order of show and name."""
+    if not data.is_dir():
+        raise BadgelinkError(f"{data} is not a folder. Name the folder that holds {LAYOUT}.")
+    folders = [folder for show in _folders(data) for folder in _folders(show) if _YEAR.match(folder.name)]
+    editions = [_edition(data, folder) for folder in folders]
+    return [edition for edition in editions if any(file.kind != "other" for file in edition.files)]
+
+
+def stray_files(data: Path) -> list[str]:
+    """The files that belong to no edition, and so are not read."""
+    placed = {file.path for edition in find_editions(data) for file in edition.files} | {data / SETTINGS_FILE}
+    return [path.relative_to(data).as_posix() for path in _files(data) if path not in placed]
+
+
+def _edition(data: Path, folder: Path) -> Edition:
+    kinds = {path: _kind(path.relative_to(folder)) for path in _files(folder)}
+    exhibitors = {path.stem for path, kind in kinds.items() if kind == "scans"}
+    files = [
+        SourceFile(
+            path, path.relative_to(data).as_posix(), kind, _exhibitor(path, exhibitors) if kind == "scans" else None
+        )
+        for path, kind in kinds.items()
+    ]
+    return Edition(folder.parent.name, folder.name, tuple(files))
+
+
+def _kind(within_edition: Path) -> Kind:
+    *folders, name = (part.lower() for part in within_edition.parts)
+    if name.endswith(SUFFIXES) and folders == ["scans"]:
+        return "scans"
+    if name.endswith(SUFFIXES) and not folders and name.startswith("registrations"):
+        return "registrations"
+    return "other"
+
+
+def _exhibitor(path: Path, exhibitors: set[str]) -> str:
+    original = _COPY.sub("", path.stem)
+    return original if original in exhibitors else path.stem
+
+
+def _entries(folder: Path) -> list[Path]:
+    # By stem first, so that an original comes before its copy.
+    entries = (entry for entry in folder.iterdir() if not _LITTER.match(entry.name))
+    return sorted(entries, key=lambda entry: (entry.stem, entry.name))
+
+
+def _folders(folder: Path) -> list[Path]:
+    return [entry for entry in _entries(folder) if entry.is_dir()]
+
+
+def _files(folder: Path, depth: int = 6) -> Iterator[Path]:
+    for entry in _entries(folder):
+        if entry.is_file():
+            yield entry
+        elif entry.is_dir() and depth:  # the depth ends a loop of links
+            yield from _files(entry, depth - 1)
