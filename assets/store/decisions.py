@@ -1,19 +1,88 @@
-"""Reviewers' decisions."""
+"""Reviewers' decisions. None is ever deleted: a mistake is withdrawn, and stays on record."""
+
+import json
+from collections.abc import Iterable
+from sqlite3 import Connection
 
 import pyarrow as pa
 
+from badgelink.assets.decisions.claims import Claim, Decision, in_force
+from badgelink.assets.errors import BadgelinkError
+from badgelink.assets.store.authors import now
 from badgelink.assets.store.database import open_store
 from badgelink.assets.warehouse import Warehouse
 
 LINKS = pa.schema([("left_key", pa.int64()), ("right_key", pa.int64()), ("is_same", pa.bool_())])
 
+_LISTED = "(select value from json_each(?))"
+
 
 def current_decisions(warehouse: Warehouse) -> pa.Table:
-    """The links of every decision that stands, in the order made."""
+    """The links that the linker must respect, in the order decided."""
     with open_store(warehouse) as store:
-        rows = store.execute(
-            "select left_key, right_key, is_same from decision_links join decisions using (decision_id) "
-            "where withdrawn_at is null order by decision_id, left_key, right_key"
-        ).fetchall()
-    links = [{"left_key": left, "right_key": right, "is_same": bool(same)} for left, right, same in rows]
-    return pa.Table.from_pylist(links, LINKS)
+        claims = [decision.claim for decision in in_force(all_decisions(store))]
+    links = dict.fromkeys((left, right, claim.is_same) for claim in claims for left, right in claim.links())
+    return pa.table([[link[column] for link in links] for column in range(len(LINKS))], schema=LINKS)
+
+
+def all_decisions(store: Connection) -> list[Decision]:
+    return _read(store, "true")
+
+
+def decisions_numbered(store: Connection, decision_ids: Iterable[int]) -> list[Decision]:
+    return _read(store, f"decision_id in {_LISTED}", json.dumps(list(decision_ids)))
+
+
+def decisions_about(store: Connection, keys: Iterable[int]) -> list[Decision]:
+    """The standing decisions that name any of these registrations or scans."""
+    named = f"decision_id in (select decision_id from decision_sides where key in {_LISTED})"
+    return _read(store, f"withdrawn_at is null and {named}", json.dumps(list(keys)))
+
+
+def standing_ids(store: Connection) -> set[int]:
+    return {number for (number,) in store.execute("select decision_id from decisions where withdrawn_at is null")}
+
+
+def add_decision(store: Connection, claim: Claim, source: str, by: str) -> Decision:
+    at = now()
+    [(decision_id,)] = store.execute(
+        "insert into decisions (kind, is_same, source, decided_by, decided_at) values (?, ?, ?, ?, ?) "
+        "returning decision_id",
+        [claim.kind, claim.is_same, source, by, at],
+    )
+    sides = {"left": claim.left, "right": claim.right}
+    store.executemany(
+        "insert into decision_sides values (?, ?, ?)",
+        [(decision_id, side, key) for side, keys in sides.items() for key in keys],
+    )
+    return Decision(decision_id, claim, source, by, at)
+
+
+def withdraw_decisions(warehouse: Warehouse, decision_ids: Iterable[int], by: str) -> None:
+    """All of them or none. A decision that is already withdrawn keeps its first withdrawal."""
+    wanted = set(decision_ids)
+    with open_store(warehouse, lock=True) as store:
+        if unknown := wanted - {decision.decision_id for decision in decisions_numbered(store, wanted)}:
+            raise BadgelinkError(f"There is no decision {min(unknown)}. `badgelink decide list` shows their numbers.")
+        store.executemany(
+            "update decisions set withdrawn_by = ?, withdrawn_at = ? where decision_id = ? and withdrawn_at is null",
+            [(by, now(), decision_id) for decision_id in wanted],
+        )
+
+
+def _read(store: Connection, condition: str, *parameters: str) -> list[Decision]:
+    rows = store.execute(
+        f"""
+        select decision_id, kind, is_same,
+            json_group_array(key) filter (where side = 'left'), json_group_array(key) filter (where side = 'right'),
+            source, decided_by, decided_at, withdrawn_by, withdrawn_at
+        from decisions join decision_sides using (decision_id)
+        where {condition}
+        group by decision_id order by decision_id
+        """,
+        parameters,
+    )
+    return [
+        Decision(number, Claim(kind, bool(is_same), frozenset(json.loads(left)), frozenset(json.loads(right))), *rest)
+        for number, kind, is_same, left, right, *rest in rows
+    ]

@@ -2,19 +2,20 @@
 create table decisions (
     decision_id integer primary key autoincrement,
     kind text not null check (kind in ('people', 'scan', 'split')),
-    verdict text not null check (verdict in ('same', 'different')),
-    source text not null check (source in ('page', 'command', 'sheet')),
+    is_same integer not null,
+    source text not null,
     decided_by text not null,
     decided_at text not null,
     withdrawn_by text,
     withdrawn_at text
 );
 
--- What it means, said of registrations and scans: unlike people, they do not regroup between runs.
-create table decision_links (
+-- What it was said of: registrations and scans, which unlike people do not regroup between runs.
+create table decision_sides (
     decision_id integer not null references decisions,
-    left_key integer not null,
-    right_key integer not null,
-    is_same integer not null,
-    primary key (decision_id, left_key, right_key)
+    side text not null check (side in ('left', 'right')),
+    key integer not null,
+    primary key (decision_id, key)
 ) without rowid;
+
+create index decision_sides_by_key on decision_sides (key);
