@@ -23,6 +23,10 @@ class Warehouse:
         return self.folder / "badgelink.duckdb"
 
     @property
+    def write_ahead_log(self) -> Path:
+        return self.folder / "badgelink.duckdb.wal"
+
+    @property
     def store(self) -> Path:
         return self.folder / "decisions.sqlite"
 
