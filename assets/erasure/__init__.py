@@ -1,0 +1,1 @@
+"""Removing a person from the warehouse, and keeping them out."""

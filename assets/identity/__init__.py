@@ -1,0 +1,1 @@
+"""Person ids that last from run to run."""

@@ -1,0 +1,40 @@
+"""Who has been erased, kept as ids and salted hashes only."""
+
+import secrets
+from collections.abc import Iterable
+from datetime import UTC, datetime
+
+from badgelink.assets.store.database import open_store
+from badgelink.assets.warehouse import Warehouse
+
+
+def erased_ids(warehouse: Warehouse) -> list[str]:
+    with open_store(warehouse) as store:
+        return [person_id for (person_id,) in store.execute("select person_id from erasures order by 1")]
+
+
+def erased_traces(warehouse: Warehouse) -> list[bytes]:
+    with open_store(warehouse) as store:
+        return [trace for (trace,) in store.execute("select trace from erased_traces")]
+
+
+def salt(warehouse: Warehouse) -> str:
+    """This warehouse's own salt, made when it is first needed."""
+    with open_store(warehouse, lock=True) as store:
+        if found := store.execute("select salt from erasure_salt").fetchone():
+            return str(found[0])
+        fresh = secrets.token_hex(16)
+        store.execute("insert into erasure_salt values (?)", [fresh])
+        return fresh
+
+
+def record_erasure(warehouse: Warehouse, person_ids: Iterable[str], traces: Iterable[bytes]) -> None:
+    now = datetime.now(UTC).isoformat(timespec="seconds")
+    with open_store(warehouse) as store:
+        store.executemany("insert or ignore into erasures values (?, ?)", [(each, now) for each in person_ids])
+        store.executemany("insert or ignore into erased_traces values (?)", [(trace,) for trace in traces])
+
+
+def erasure_count(warehouse: Warehouse) -> int:
+    """Only ever grows. A run that finds it changed must reuse nothing of the last one."""
+    return len(erased_ids(warehouse)) if warehouse.store.exists() else 0

@@ -1,0 +1,72 @@
+"""The memory behind person ids: which registration has a claim to which id, and which ids were retired.
+
+A million claims are read on every run, so they are kept as one packed array per edition, not as rows.
+"""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from badgelink.assets.store.database import open_store
+from badgelink.assets.warehouse import Warehouse
+
+CLAIM = np.dtype([("registration_key", "<i8"), ("marks", "<i8"), ("person", "<i8")])
+REDIRECT = np.dtype([("old_person", "<i8"), ("person", "<i8")])
+UNKNOWN_MARKS = -1
+
+EditionName = tuple[str, str]
+
+
+@dataclass(frozen=True)
+class IdMemory:
+    claims: Mapping[EditionName, NDArray[np.void]]
+    redirects: NDArray[np.void]
+
+
+def recall(warehouse: Warehouse, hasher: int) -> IdMemory:
+    """What the last published run left. Marks made by another hash function can no longer be compared."""
+    claims = {}
+    with open_store(warehouse, lock=True) as store:
+        query = "select show, edition, hasher, claims from id_claims where not is_proposed"
+        for show, edition, made_by, blob in store.execute(query):
+            packed = np.frombuffer(blob, CLAIM)
+            if made_by != hasher:
+                packed = packed.copy()
+                packed["marks"] = UNKNOWN_MARKS
+            claims[show, edition] = packed
+        redirects = store.execute("select redirects from id_redirects where not is_proposed").fetchone()
+    return IdMemory(claims, np.frombuffer(redirects[0] if redirects else b"", REDIRECT))
+
+
+def propose(warehouse: Warehouse, changed: IdMemory, hasher: int, seal: str) -> None:
+    """Set down the editions whose claims changed, in place of whatever a failed run proposed."""
+    with open_store(warehouse) as store:
+        store.execute("delete from id_claims where is_proposed")
+        store.executemany(
+            "insert into id_claims values (?, ?, true, ?, ?)",
+            ((*edition, hasher, claims.data) for edition, claims in changed.claims.items()),
+        )
+        store.execute("insert or replace into id_redirects values (true, ?, ?)", [seal, changed.redirects.tobytes()])
+
+
+def confirm(warehouse: Warehouse, seal: str) -> None:
+    """Make the proposal last, if it is the one with this seal."""
+    with open_store(warehouse, lock=True) as store:
+        if store.execute("select 1 from id_redirects where is_proposed and seal = ?", [seal]).fetchone():
+            for table in ("id_claims", "id_redirects"):
+                store.execute(f"update or replace {table} set is_proposed = false where is_proposed")
+
+
+def forget(warehouse: Warehouse, people: Collection[int]) -> None:
+    """Drop every claim to these ids, and every redirect that leads to them."""
+    gone = np.array(list(people), dtype=np.int64)
+    with open_store(warehouse, lock=True) as store:
+        for table, column, layout in (("id_claims", "claims", CLAIM), ("id_redirects", "redirects", REDIRECT)):
+            store.execute(f"delete from {table} where is_proposed")
+            for row, blob in store.execute(f"select rowid, {column} from {table}").fetchall():
+                packed = np.frombuffer(blob, layout)
+                kept = packed[~np.isin(packed["person"], gone)]
+                if len(kept) < len(packed):
+                    store.execute(f"update {table} set {column} = ? where rowid = ?", [kept.tobytes(), row])
