@@ -104,6 +104,7 @@ def _scans(db: DuckDBPyConnection, **wanted: str) -> list[Scan]:
 
 
 def _rows(db: DuckDBPyConnection, table: str, columns: str, wanted: dict[str, str]) -> list[dict]:
-    condition = " and ".join(f"{column} = ${column}" for column in wanted)
-    rows = db.execute(f"select {columns} from {table} where {condition} order by all", wanted).fetchall()
+    condition = " and ".join(f'"{column}" = ?' for column in wanted)
+    selected = ", ".join(f'"{column}"' for column in columns.split(", "))
+    rows = db.execute(f"select {selected} from {table} where {condition} order by all", [*wanted.values()]).fetchall()
     return [dict(zip(columns.split(", "), row, strict=True)) for row in rows]
