@@ -1,0 +1,15 @@
+-- One row per title, not per registration: the rules are long, and a million registrations hold few titles.
+with ranked as (
+    select typed as job_title, folded, {{ seniority_of('folded') }} as seniority
+    from {{ folded_values(ref('registrations'), 'job_title') }}
+    where typed is not null
+)
+
+select
+    job_title,
+    seniority,
+    case
+        when {{ is_buying_title('folded') }} then 'buyer'
+        when seniority is not null then 'other'
+    end as buying_role
+from ranked
