@@ -11,6 +11,8 @@ from badgelink.assets.errors import BadgelinkError
 from badgelink.assets.intake.fields import FIELDS, SETTINGS_FILE
 
 ExtraKind = Literal["identifier", "date", "text", "category"]
+Role = Literal["buyer", "visitor", "exhibitor", "press", "speaker", "student", "organiser", "other"]
+Seniority = Literal["owner", "chief", "director", "head", "manager", "staff"]
 
 
 class Section(BaseModel):
@@ -44,8 +46,18 @@ class Schedule(Section):
 
 
 class Segment(Section):
-    roles: tuple[str, ...] = ()
-    seniority: tuple[str, ...] = ()
+    """People whom `badgelink leads` counts. They fit one entry of every list that is given."""
+
+    roles: tuple[Role, ...] = ()
+    seniority: tuple[Seniority, ...] = ()
+    attendee_types: tuple[str, ...] = ()
+    title_words: tuple[str, ...] = ()
+
+    @model_validator(mode="after")
+    def _asks_for_something(self) -> Self:
+        if not (self.roles or self.seniority or self.attendee_types or self.title_words):
+            raise ValueError("a segment needs at least one of roles, seniority, attendee_types and title_words")
+        return self
 
 
 class Settings(Section):
