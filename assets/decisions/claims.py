@@ -28,6 +28,10 @@ class Claim:
     def keys(self) -> Keys:
         return self.left | self.right
 
+    @property
+    def verdict(self) -> str:
+        return "split" if self.kind == "split" else "same" if self.is_same else "different"
+
     def straddles(self, keys: Keys) -> bool:
         return bool(self.left & keys and self.right & keys)
 

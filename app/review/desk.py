@@ -1,0 +1,64 @@
+"""The published warehouse as the page sees it. A run may put a new one in its place at any moment."""
+
+from collections.abc import Iterator
+
+from badgelink.app.review.search import index_people
+from badgelink.assets.decisions.keys import people_of
+from badgelink.assets.decisions.questions import Question
+from badgelink.assets.decisions.worklist import Worklist
+from badgelink.assets.linkage.bits import log_odds
+from badgelink.assets.store.labels import Question as AuditPair
+from badgelink.assets.store.labels import open_sample
+from badgelink.assets.warehouse import Warehouse
+
+QUEUES = {"people": "People", "scan": "Scans", "audit": "Audit"}
+
+
+Item = Question | AuditPair
+
+
+class Desk:
+    def __init__(self, warehouse: Warehouse) -> None:
+        self.warehouse = warehouse
+        self._open()
+
+    def refresh(self) -> None:
+        """Catch up with a newly published warehouse, and with what other processes have decided."""
+        if self._file is None or self._file != self._published():
+            # DuckDB hands out the database that it has cached for a path for as long as any connection to it is open.
+            self.db.close()
+            self._open()
+        self.worklist.refresh()
+        if self._sample_revision != self.worklist.revision:
+            pairs = open_sample(self.warehouse)
+            keys = {key for pair in pairs for key in (pair.left_key, pair.right_key)}
+            present = people_of(self.db, keys) if keys else {}
+            self._sample = [pair for pair in pairs if pair.left_key in present and pair.right_key in present]
+            self._sample_revision = self.worklist.revision
+
+    def open_items(self, queue: str) -> Iterator[Item]:
+        return iter(self._sample) if queue == "audit" else self.worklist.open(queue)
+
+    def count(self, queue: str) -> int:
+        return len(self._sample) if queue == "audit" else self.worklist.count(queue)
+
+    def _open(self) -> None:
+        self._file: tuple[int, int] | None = None
+        file = self._published()  # taken first: if a run publishes meanwhile, the next refresh opens it again
+        self.db = self.warehouse.read()
+        [(merge_at, review_at, self.extra_headings)] = self.db.execute(
+            "select merge_at, review_at, list_sort(json_keys(settings, '$.extra')) from run_info"
+        ).fetchall()
+        self.cut_offs = {name: log_odds(p) for name, p in (("review", review_at), ("merge", merge_at)) if 0 < p < 1}
+        self.worklist = Worklist(self.warehouse, self.db)
+        self._sample: list[AuditPair] = []
+        self._sample_revision: str | None = None
+        index_people(self.db)
+        self._file = file
+
+    def _published(self) -> tuple[int, int] | None:
+        try:
+            status = self.warehouse.database.stat()
+        except FileNotFoundError:
+            return None
+        return status.st_ino, status.st_mtime_ns

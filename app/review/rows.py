@@ -1,0 +1,72 @@
+"""Registrations and scans as the page shows them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from duckdb import DuckDBPyConnection
+
+from badgelink.assets.decisions.keys import among
+
+
+@dataclass(frozen=True)
+class Row:
+    key: int
+    person_id: str | None
+    show: str
+    edition: str
+    own_id: str
+    exhibitor: str | None
+    source: str
+    name: str
+    company: str | None
+    job_title: str | None
+    email: str | None
+    phone: str | None
+    place: str
+    badge_id: str | None
+    company_key: str | None
+    phone_key: str | None
+    is_shared_email: bool
+    is_shared_phone: bool
+    is_cancelled: bool
+    extras: list[str | None] | None
+
+    @property
+    def event(self) -> str:
+        return f"{self.show} {self.edition}"
+
+
+_DETAILS = """
+    source_file || ', line ' || source_line, concat_ws(' ', first_name, last_name), company, job_title, email, phone,
+    concat_ws(', ', nullif(concat_ws(' ', postcode, city), ''), country), badge_id, company_key, phone_key
+"""
+
+
+def rows_of_people(db: DuckDBPyConnection, person_ids: Iterable[str]) -> list[Row]:
+    """Latest first."""
+    person_ids = list(person_ids)
+    return _registrations(db, f"person_id in ({', '.join('?' * len(person_ids))})", person_ids)
+
+
+def rows_with_keys(db: DuckDBPyConnection, keys: Iterable[int]) -> list[Row]:
+    return _registrations(db, f"registration_key in {among(keys)}", [])
+
+
+def scan_row(db: DuckDBPyConnection, scan_key: int) -> Row:
+    query = f"""
+        select scan_key, null, "show", edition, scan_id, exhibitor, {_DETAILS}, false, false, false, null
+        from scans where scan_key = ?
+    """
+    return Row(*db.execute(query, [scan_key]).fetchall()[0])
+
+
+def _registrations(db: DuckDBPyConnection, condition: str, parameters: list[str]) -> list[Row]:
+    query = f"""
+        select registration_key, person_id, "show", edition, registration_id, null, {_DETAILS},
+            not has_own_email, not has_own_phone, is_cancelled, extras
+        from registrations join (
+            select registration_key, person_id, has_own_email, has_own_phone from registration_people where {condition}
+        ) using (registration_key)
+        order by edition desc, registered_at desc, "show", registration_id
+    """
+    return [Row(*row) for row in db.execute(query, parameters).fetchall()]

@@ -1,0 +1,67 @@
+// Keys, and page changes without a reload. Every link and form also works without this script.
+"use strict";
+
+let busy = false;
+
+async function visit(address, options = {}) {
+  // A key pressed before the next pair is on the screen must not answer it unseen.
+  if (busy) return;
+  busy = true;
+  try {
+    const response = await fetch(address, options);
+    const next = new DOMParser().parseFromString(await response.text(), "text/html");
+    document.getElementById("page").replaceChildren(...next.getElementById("page").childNodes);
+    document.getElementById("offline").hidden = true;
+    if (response.ok && response.url !== location.href) history.pushState(null, "", response.url);
+    scrollTo(0, 0);
+    document.querySelector("[autofocus]")?.focus();
+  } catch {
+    document.getElementById("offline").hidden = false;
+  } finally {
+    busy = false;
+  }
+}
+
+function step(by) {
+  const stops = [...document.querySelectorAll("[data-step]")];
+  const stop = stops[stops.indexOf(document.activeElement) + by];
+  stop?.focus();
+  return Boolean(stop);
+}
+
+function press(event) {
+  // On a keyboard without Latin letters, the key's position stands in for its letter.
+  const key = /^[ -~]$/.test(event.key) ? event.key : event.code.replace(/^(Key|Digit)/, "");
+  const control = [...document.querySelectorAll("[data-key]")].find((each) => each.dataset.key === key.toLowerCase());
+  if (control?.matches("input")) control.select();
+  else control?.click();
+  return Boolean(control);
+}
+
+addEventListener("keydown", (event) => {
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.target.matches("input:not([type=checkbox])")) {
+    if (event.key === "Escape") event.target.blur();
+  } else if (event.key === "ArrowDown" || event.key === "ArrowUp") {
+    if (step(event.key === "ArrowDown" ? 1 : -1)) event.preventDefault();
+  } else if (!event.repeat && press(event)) {
+    event.preventDefault();
+  }
+});
+
+addEventListener("submit", (event) => {
+  event.preventDefault();
+  const form = event.target;
+  const body = new URLSearchParams(new FormData(form, event.submitter));
+  if (form.method === "post") visit(form.action, { method: "POST", body });
+  else visit(`${form.action}?${body}`);
+});
+
+addEventListener("click", (event) => {
+  const link = event.target.closest("a[href]");
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  visit(link.href);
+});
+
+addEventListener("popstate", () => location.reload());

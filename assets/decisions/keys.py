@@ -1,0 +1,24 @@
+"""From the keys in a decision to today's people, and back."""
+
+from collections.abc import Iterable
+
+from duckdb import DuckDBPyConnection
+
+from badgelink.assets.decisions.claims import Keys
+
+
+def among(keys: Iterable[int]) -> str:
+    """The keys as an SQL subquery. DuckDB binds a long Python list item by item, and splits text much faster."""
+    listed = ",".join(f"{key:d}" for key in keys)
+    return f"(select unnest('[{listed}]'::bigint[]))"
+
+
+def people_of(db: DuckDBPyConnection, keys: Iterable[int]) -> dict[int, str]:
+    """The person of each key that is a registration in the warehouse."""
+    query = f"select registration_key, person_id from registration_people where registration_key in {among(keys)}"
+    return dict(db.execute(query).fetchall())
+
+
+def keys_of(db: DuckDBPyConnection, person_id: str) -> Keys:
+    rows = db.execute("select registration_key from registration_people where person_id = ?", [person_id]).fetchall()
+    return frozenset(key for (key,) in rows)
