@@ -1,0 +1,160 @@
+"""Random samples of pairs, and their labels. A label measures the model: unlike a decision, it joins nobody."""
+
+import hashlib
+from collections.abc import Iterable, Mapping
+from dataclasses import astuple, dataclass
+from sqlite3 import Connection
+from typing import Literal
+
+import pyarrow as pa
+
+from badgelink.assets.store.authors import author, now
+from badgelink.assets.store.database import open_store
+from badgelink.assets.warehouse import Warehouse
+
+SAMPLE_SIZE = 200
+Kind = Literal["audit", "compare"]
+LABELS = pa.schema(
+    [("left_key", pa.int64()), ("right_key", pa.int64()), ("is_same", pa.bool_()), ("weight", pa.float64())]
+)
+
+
+@dataclass(frozen=True)
+class Stratum:
+    name: str
+    is_merged: bool
+    population: int
+    mean_probability: float
+
+
+@dataclass(frozen=True)
+class Question:
+    """Are these two registrations one person? `is_same` is None until somebody says."""
+
+    stratum: str
+    question_id: int
+    left_key: int
+    right_key: int
+    is_same: bool | None = None
+
+
+@dataclass(frozen=True)
+class Sample:
+    sample_id: int
+    frame: str
+    strata: tuple[Stratum, ...]
+    questions: tuple[Question, ...]
+
+    @property
+    def labelled(self) -> list[Question]:
+        return [question for question in self.questions if question.is_same is not None]
+
+    @property
+    def unlabelled(self) -> list[Question]:
+        return [question for question in self.questions if question.is_same is None]
+
+    def labelled_in(self, stratum: Stratum) -> list[Question]:
+        return [question for question in self.labelled if question.stratum == stratum.name]
+
+
+def question_about(stratum: str, one_key: int, other_key: int) -> Question:
+    """The id depends only on the pair, so a sheet cannot label the wrong one, whenever it comes back."""
+    digest = hashlib.sha256(repr(sorted((one_key, other_key))).encode()).digest()
+    return Question(stratum, int.from_bytes(digest[:6]), one_key, other_key)
+
+
+def samples(warehouse: Warehouse, kind: Kind) -> list[Sample]:
+    """Those not discarded, newest first."""
+    if not warehouse.store.exists():
+        return []
+    with open_store(warehouse) as store:
+        query = "select sample_id, frame from samples where kind = ? and discarded_at is null order by sample_id desc"
+        return [_read_sample(store, *row) for row in store.execute(query, [kind]).fetchall()]
+
+
+def sample_in_force(warehouse: Warehouse) -> Sample | None:
+    """The audit sample that judges the model. A newer one takes over once it is as well labelled, or finished."""
+    started = [sample for sample in samples(warehouse, "audit") if sample.labelled]
+    return max(started, key=lambda s: min(len(s.labelled), SAMPLE_SIZE) if s.unlabelled else SAMPLE_SIZE, default=None)
+
+
+def current_labels(warehouse: Warehouse) -> pa.Table:
+    """The labels in force, each weighted by the number of pairs that it stands for."""
+    sample, rows = sample_in_force(warehouse), []
+    if sample is None:
+        return LABELS.empty_table()
+    for stratum in sample.strata:
+        labelled = sample.labelled_in(stratum)
+        rows += [(q.left_key, q.right_key, q.is_same, stratum.population / len(labelled)) for q in labelled]
+    return pa.table([[row[column] for row in rows] for column in range(len(LABELS))], schema=LABELS)
+
+
+def open_sample(warehouse: Warehouse) -> list[Question]:
+    """What is still to be labelled of the newest comparison's sample and the newest audit's, in asking order."""
+    newest = samples(warehouse, "compare")[:1] + samples(warehouse, "audit")[:1]
+    return list({question.question_id: question for sample in newest for question in sample.unlabelled}.values())
+
+
+def save_sample(
+    warehouse: Warehouse, kind: Kind, frame: str, strata: Iterable[Stratum], questions: Iterable[Question]
+) -> Sample:
+    """Start a sample, or add to the one that was already drawn from this frame."""
+    with open_store(warehouse, lock=True) as store:
+        query = "select sample_id from samples where kind = ? and frame = ? and discarded_at is null"
+        found = store.execute(query, [kind, frame]).fetchall()
+        start = "insert into samples (kind, frame, drawn_at) values (?, ?, ?) returning sample_id"
+        [(sample_id,)] = found or store.execute(start, [kind, frame, now()]).fetchall()
+        for table, rows in (("strata", map(astuple, strata)), ("pairs", (astuple(q)[:4] for q in questions))):
+            insert = f"insert or ignore into sample_{table} values (?, ?, ?, ?, ?)"
+            store.executemany(insert, [(sample_id, *row) for row in rows])
+        return _read_sample(store, sample_id, frame)
+
+
+def known_answers(warehouse: Warehouse) -> dict[int, bool | None]:
+    """Every question of every sample that is not discarded, with its label."""
+    kept = samples(warehouse, "audit") + samples(warehouse, "compare")
+    return {question.question_id: question.is_same for sample in kept for question in sample.questions}
+
+
+def record_label(warehouse: Warehouse, question_id: int, is_same: bool | None, reviewer: str | None = None) -> None:
+    """None takes the label back."""
+    record_labels(warehouse, {question_id: is_same}, reviewer)
+
+
+def record_labels(warehouse: Warehouse, answers: Mapping[int, bool | None], reviewer: str | None = None) -> None:
+    with open_store(warehouse) as store:
+        _append(store, answers, reviewer)
+
+
+def discard_labels(warehouse: Warehouse, reviewer: str | None = None) -> int:
+    """Set every sample and label aside, and count the labels. They stay on record, with who discarded them."""
+    with open_store(warehouse, lock=True) as store:
+        standing = [question_id for (question_id,) in store.execute("select question_id from standing_labels")]
+        _append(store, dict.fromkeys(standing), reviewer)
+        store.execute("update samples set discarded_at = ? where discarded_at is null", [now()])
+    return len(standing)
+
+
+def _append(store: Connection, answers: Mapping[int, bool | None], reviewer: str | None) -> None:
+    store.executemany(
+        "insert into labels (question_id, is_same, labelled_by, labelled_at) values (?, ?, ?, ?)",
+        [(*answer, author(reviewer), now()) for answer in answers.items()],
+    )
+
+
+def _read_sample(store: Connection, sample_id: int, frame: str) -> Sample:
+    strata = store.execute(
+        "select stratum, is_merged, population, mean_probability from sample_strata where sample_id = ? order by rowid",
+        [sample_id],
+    )
+    pairs = store.execute(
+        "select stratum, question_id, left_key, right_key, is_same from sample_pairs "
+        "left join standing_labels using (question_id) where sample_id = ? order by sample_pairs.rowid",
+        [sample_id],
+    )
+    return Sample(
+        sample_id,
+        frame,
+        tuple(Stratum(name, bool(is_merged), size, mean) for name, is_merged, size, mean in strata),
+        tuple(Question(name, q, left, right, None if s is None else bool(s)) for name, q, left, right, s in pairs),
+    )
