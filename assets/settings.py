@@ -34,6 +34,7 @@ class Model(Section):
 class Schedule(Section):
     cron: str = "0 2 * * *"
     timezone: str = "UTC"
+    settle_seconds: int = Field(default=30, ge=1, strict=True)  # how long an export must lie unchanged to have arrived
 
     @field_validator("timezone")
     @classmethod

@@ -10,3 +10,5 @@ badgelink:
       config_options:
         autoinstall_known_extensions: false
         autoload_known_extensions: false
+      settings:
+        memory_limit: "{{ env_var('BADGELINK_MEMORY_LIMIT', '4GB') }}"

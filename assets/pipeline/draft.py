@@ -1,0 +1,76 @@
+"""The database that a run builds, which this process and dbt's take turns to hold."""
+
+import glob
+import os
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+
+import duckdb
+import pyarrow as pa
+
+from badgelink.assets.pipeline.dbt import Dbt
+from badgelink.assets.pipeline.tables import Table, declared_tables
+from badgelink.assets.warehouse import DUCKDB_CONFIG, Warehouse
+
+
+class Draft:
+    def __init__(self, files: Warehouse, dbt: Dbt) -> None:
+        self.files = files
+        self._dbt = dbt
+        self._db: duckdb.DuckDBPyConnection | None = None
+
+    @property
+    def db(self) -> duckdb.DuckDBPyConnection:
+        if self._db is None:
+            self._db = duckdb.connect(self.files.database, config=DUCKDB_CONFIG)
+            self._db.execute("set enable_progress_bar = false")
+            # Past this limit DuckDB spills beside the file, inside the draft. profiles.yml sets the same for dbt.
+            self._db.execute("set memory_limit = ?", [os.environ.get("BADGELINK_MEMORY_LIMIT", "4GB")])
+        return self._db
+
+    def close(self) -> None:
+        if self._db is not None:
+            self._db.close()
+            self._db = None
+
+    def copy(self, published: Warehouse) -> None:
+        shutil.copyfile(published.database, self.files.database)
+
+    def keep_only(self, editions: Sequence[str]) -> None:
+        """Drop all that is built afresh by every run, and the staged rows of every other edition."""
+        for name, table in declared_tables().items():
+            if table.is_kept_by_edition:
+                self.db.execute(
+                    f"""delete from {name} where not list_contains(?, "show" || '/' || edition)""", [editions]
+                )
+            elif not table.is_raw:
+                self.db.execute(f"drop {'view' if table.materialized == 'view' else 'table'} {name}")
+        self.db.execute("checkpoint")  # frees their blocks for reuse, or the file would grow
+
+    def write(self, table: Table, rows: pa.Table) -> None:
+        """Add rows in their declared types. Columns that are missing or undeclared are left for the check to find."""
+        types = {column.name: column.type for column in table.columns if column.name in rows.column_names}
+        casts = ", ".join(f'"{name}"::{type_} as "{name}"' for name, type_ in types.items())
+        self.db.register("new_rows", rows)
+        select = f"select * replace ({casts}) from new_rows"
+        if table.is_kept_by_edition:
+            self.db.execute(f"create table if not exists {table.name} as {select} limit 0")
+            self.db.execute(f"insert into {table.name} by name {select}")
+        else:
+            self.db.execute(f"create table {table.name} as {select}")
+        self.db.unregister("new_rows")
+
+    def expose(self, table: Table, folder: Path) -> None:
+        """Let dbt read a folder of Parquet files as a table, without their rows entering the database's file."""
+        files = f"{glob.escape(str(folder))}/*.parquet"
+        self.db.read_parquet(files, hive_partitioning=False).create_view(table.name)
+
+    def drop_raw(self) -> None:
+        for name, table in declared_tables().items():
+            if table.is_raw:
+                self.db.execute(f"drop view {name}")
+
+    def run_dbt(self, models: Sequence[Table]) -> None:
+        self.close()
+        self._dbt.run(self.files.database, [model.name for model in models])

@@ -1,0 +1,100 @@
+"""The stages of a run, in order, with what each builds and checks. The dbt project says which tables those are."""
+
+from collections.abc import Callable, Mapping, Sequence
+from datetime import UTC, datetime
+from functools import cache
+from importlib.metadata import version
+
+import pyarrow as pa
+
+from badgelink.assets.audit import verdict
+from badgelink.assets.identity.person_ids import assign_person_ids
+from badgelink.assets.linking import link_portfolio
+from badgelink.assets.pipeline.build import Build, Check, Stage
+from badgelink.assets.pipeline.checks import Finding, check_accounts, check_table
+from badgelink.assets.pipeline.staging import read_editions
+from badgelink.assets.pipeline.tables import Table, declared_tables, models, tables_of
+from badgelink.assets.reports.run_report import REPORT_INPUTS, write_report
+from badgelink.assets.store.decisions import current_decisions
+from badgelink.assets.store.labels import current_labels
+from badgelink.assets.summary import summarise, summary_text
+
+EXPORTS, REPORT = "exports", "report"
+LINKING_INPUTS = ("registrations", "scans", "surname_frequencies", "employer_frequencies", "run_info")
+
+
+@cache
+def stages() -> list[Stage]:
+    staged, marts = models(after_linking=False), models(after_linking=True)
+    labels = Check("registration_people", "labels_agree", "The labels do not contradict the model.", _check_labels)
+    accounts = Check(REPORT, "every_row_accounted_for", "Each row read was set aside or has a person.", _check_accounts)
+    return [
+        _stage("intake", "Reading the exports", tables_of("intake"), read_editions, inputs=[EXPORTS]),
+        _stage("settings", "", tables_of("run"), _note_settings, inputs=[EXPORTS]),
+        _stage("staging", "Normalising", staged, lambda build: build.draft.run_dbt(staged)),
+        _stage("linking", "Linking", tables_of("linkage"), _link, inputs=LINKING_INPUTS),
+        _stage("identity", "Assigning person ids", tables_of("identity"), _identify, ["merges"], also=[labels]),
+        _stage("marts", "Building people and marts", marts, lambda build: build.draft.run_dbt(marts)),
+        Stage("report", "Writing the report", [REPORT], _report, [accounts], inputs=REPORT_INPUTS),
+    ]
+
+
+def _stage(
+    name: str,
+    doing: str,
+    tables: Sequence[Table],
+    run: Callable[[Build], None],
+    inputs: Sequence[str] = (),
+    also: Sequence[Check] = (),
+) -> Stage:
+    return Stage(name, doing, [table.name for table in tables], run, [*map(_contract, tables), *also], inputs)
+
+
+def _contract(table: Table) -> Check:
+    description = "The table has its declared columns and types, and pandera finds that its rows keep their rules."
+    return Check(table.name, "contract", description, lambda build: check_table(build.draft.db, table))
+
+
+def _note_settings(build: Build) -> None:
+    settings = build.plan.settings
+    row = {
+        "version": version("badgelink"),
+        "data_folder": str(build.plan.data),
+        "settings": settings.model_dump_json(),
+        "merge_at": settings.model.merge_at,
+        "review_at": settings.model.review_at,
+        "built_at": datetime.now(UTC).replace(tzinfo=None, microsecond=0),
+        "stray_files": build.plan.stray_files,
+    }
+    build.draft.write(declared_tables()["run_info"], pa.Table.from_pylist([row]))
+
+
+def _link(build: Build) -> None:
+    decisions, labels = current_decisions(build.warehouse), current_labels(build.warehouse)
+    linked = link_portfolio(build.draft.db, build.plan.settings, decisions, labels)
+    build.clusters = linked["clusters"]
+    _write(build, "linkage", linked)
+
+
+def _identify(build: Build) -> None:
+    _write(build, "identity", assign_person_ids(build.warehouse, build.draft.db, build.clusters))
+
+
+def _write(build: Build, source: str, rows: Mapping[str, pa.Table]) -> None:
+    for table in tables_of(source):
+        build.draft.write(table, rows[table.name])
+
+
+def _report(build: Build) -> None:
+    summary = summarise(build.draft.db, build.warehouse)
+    write_report(build.draft.db, summary, build.draft.files.report)
+    build.summary = summary_text(summary)
+
+
+def _check_labels(build: Build) -> Finding:
+    found = verdict(build.draft.db, build.warehouse)
+    return Finding([found.message] if found.contradicts else [])
+
+
+def _check_accounts(build: Build) -> Finding:
+    return check_accounts(build.draft.db)

@@ -1,0 +1,43 @@
+"""`badgelink run`: the job, executed by Dagster in this process and recorded where the UI will find it."""
+
+import dagster as dg
+
+from badgelink.assets.intake.editions import find_editions
+from badgelink.assets.pipeline.build import Build
+from badgelink.assets.pipeline.graph import RESOURCE, all_assets
+from badgelink.orchestration.event_log import open_instance
+from badgelink.orchestration.instance import dagster_home
+from badgelink.orchestration.jobs import JOB, partition_tags, refresh_job, sync_partitions
+from badgelink.orchestration.triggers import check_schedule
+
+FROM_COMMAND_LINE = {"badgelink/launched_by": "badgelink run"}
+
+
+def execute(build: Build) -> None:
+    check_schedule(build.plan.settings.schedule)
+    definitions = dg.Definitions(
+        assets=all_assets(lineage={}),  # column lineage is part of the UI's definitions, not of a run
+        jobs=[refresh_job()],
+        resources={RESOURCE: dg.ResourceDefinition.hardcoded_resource(build)},
+    )
+    with open_instance(dagster_home(build.warehouse)) as instance:
+        _close_killed_runs(instance)
+        partitions = sync_partitions(instance, [edition.key for edition in find_editions(build.plan.data)])
+        result = definitions.resolve_job_def(JOB).execute_in_process(
+            instance=instance,
+            tags=FROM_COMMAND_LINE | partition_tags(partitions, [edition.key for edition in build.plan.to_read]),
+            run_config={"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}},
+            raise_on_error=False,
+        )
+    if build.failure:
+        raise build.failure
+    build.raise_faults()
+    if not result.success:
+        raise RuntimeError("\n".join(str(event.event_specific_data) for event in result.all_events if event.is_failure))
+
+
+def _close_killed_runs(instance: dg.DagsterInstance) -> None:
+    """This process holds the warehouse's lock, so any other run from the command line is over."""
+    unfinished = [dg.DagsterRunStatus.NOT_STARTED, dg.DagsterRunStatus.STARTED]
+    for run in instance.get_runs(dg.RunsFilter(statuses=unfinished, tags=FROM_COMMAND_LINE)):
+        instance.report_run_failed(run, "The command was stopped before it finished.")
