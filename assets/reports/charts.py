@@ -1,13 +1,15 @@
 """Charts as inline SVG, so that a page needs no script and loads nothing. Every label is escaped."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
 
 from markupsafe import Markup
 
 from badgelink.assets.evidence import Evidence
 from badgelink.assets.reports.svg import AGAINST, FOR, NEUTRAL, TOTAL, Scale, box, label, line, picture
-from badgelink.assets.reports.text import percent, signed
+from badgelink.assets.reports.text import capital, percent, signed
 
 _ROW = 24
 _LETTER = 6.6  # the width of an average letter, for deciding where to cut a label
@@ -32,7 +34,7 @@ def waterfall(evidence: Evidence, cut_offs: Mapping[str, float] | None = None) -
     steps = [("Starting odds", "before any evidence", 0.0, reached, NEUTRAL)]
     for part in evidence.parts:
         bits = float(part.bits)
-        steps.append((part.field[:1].upper() + part.field[1:], part.level, reached, reached + bits, colour_of(bits)))
+        steps.append((capital(part.field), part.level, reached, reached + bits, colour_of(bits)))
         reached += bits
     chance = f"{percent(evidence.probability)} likely the same person"
     steps.append(("Score", chance, 0.0, float(evidence.posterior_bits), TOTAL))
@@ -72,6 +74,34 @@ def bars(
             label(width - 2, y, bar.text, "end"),
         ]
     return picture(width, _ROW * len(rows), description, marks)
+
+
+def shares(parts: Sequence[Bar], description: str) -> Markup:
+    """One bar, divided in proportion."""
+    ends = [0.0, *accumulate(part.value for part in parts)]
+    x = Scale.around(ends, 0, 720)
+    marks = [
+        box(x(start), x(end), 0, 22, part.colour, f"{part.value:,} {part.name}")
+        for part, (start, end) in zip(parts, pairwise(ends), strict=True)
+        if part.value
+    ]
+    return picture(720, 22, description, marks)
+
+
+def columns(rows: Sequence[Bar], description: str, width: int = 380) -> Markup:
+    """Upright bars, with as many of their names as fit beneath."""
+    y, step = Scale(0, max(bar.value for bar in rows), 120, 20), width / len(rows)
+    every = math.ceil(36 / step)
+    marks = [line(0, 120, width, 120, NEUTRAL)]
+    for place, bar in enumerate(rows):
+        middle, half = round(step * (place + 0.5), 1), min(0.42 * step, 24)
+        tip = f"{bar.name}: {bar.text}"
+        marks.append(box(middle - half, middle + half, y(bar.value), round(120 - y(bar.value), 1), bar.colour, tip))
+        if place % every == every // 2:
+            marks.append(label(middle, 132, bar.name, "middle"))
+        if step > 40 and bar.value >= 0.01:
+            marks.append(label(middle, y(bar.value) - 9, bar.text, "middle", faint=True))
+    return picture(width, 142, description, marks)
 
 
 def _axis(x: Scale, top: float, bottom: float) -> list[Markup]:

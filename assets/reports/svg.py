@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from markupsafe import Markup
 
 FOR = "#1f7a6d"
+FOR_LIGHT = "#8cc5bb"
 AGAINST = "#c2492f"
 DOUBT = "#d9981e"
 NEUTRAL = "#8a96a3"

@@ -14,6 +14,11 @@ def printable(value: object) -> str:
     return "".join(" " if unicodedata.category(c) in ("Cc", "Zl", "Zp") or c in _DIRECTION_MARKS else c for c in text)
 
 
+def capital(text: str) -> str:
+    """The first letter in upper case, and the rest as it was."""
+    return text[:1].upper() + text[1:]
+
+
 def counted(count: int, one: str, many: str | None = None) -> str:
     return f"{count:,} {one if count == 1 else many or one + 's'}"
 

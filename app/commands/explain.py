@@ -1,0 +1,21 @@
+"""`badgelink explain`: the bits behind a person, a pair or a scan."""
+
+import argparse
+
+_SUMS_SHOWN = 10
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("id", metavar="ID", help="a person id, or a registration's or a scan's own id")
+    parser.add_argument("other", metavar="ID", nargs="?", help="a second one, to explain the pair")
+    parser.add_argument("--all", action="store_true", help=f"work through every merge, not the {_SUMS_SHOWN} weakest")
+
+
+def run(args: argparse.Namespace) -> None:
+    from badgelink.assets.lookup import resolve
+    from badgelink.assets.reports.explanations import explain
+    from badgelink.assets.warehouse import Warehouse
+
+    with Warehouse(args.warehouse).read() as db:
+        found = [resolve(db, text) for text in (args.id, args.other) if text is not None]
+        print(explain(db, found, None if args.all else _SUMS_SHOWN))

@@ -1,0 +1,69 @@
+"""What a run must not pass over in silence: input that was not used, and anything the model had to work around."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from duckdb import DuckDBPyConnection
+
+from badgelink.assets.reports.text import capital, counted
+
+
+@dataclass(frozen=True)
+class Notice:
+    text: str  # commands and tables stand in backticks
+    details: list[str] = field(default_factory=list)
+
+
+def notices(db: DuckDBPyConnection) -> list[Notice]:
+    return [notice for find in (_files, _rows, _lone_scans, _decisions, _model) for notice in find(db)]
+
+
+def _column(db: DuckDBPyConnection, query: str) -> list:
+    return [row[0] for row in db.execute(query).fetchall()]
+
+
+def _files(db: DuckDBPyConnection) -> Iterator[Notice]:
+    if strays := _column(db, "select unnest(stray_files) from run_info order by all"):
+        yield Notice(f"Not read, being outside any show's edition folder: {counted(len(strays), 'file')}.", strays)
+    noted = db.execute("""
+        select coalesce(note, if(kind = 'other', 'not read', 'no rows')), list(source_file order by source_file)
+        from source_files where note is not null or rows_read = 0 group by all order by all
+    """).fetchall()
+    for note, files in noted:
+        if len(files) == 1:
+            yield Notice(f"{files[0]}: {note.removesuffix('.')}.")
+        else:
+            yield Notice(f"{counted(len(files), 'file')}: {note.removesuffix('.')}.", files)
+
+
+def _rows(db: DuckDBPyConnection) -> Iterator[Notice]:
+    reasons = db.execute("""
+        select reason, count(*), min((source_file, source_line)) from rejected_rows group by all order by 2 desc, 1
+    """).fetchall()
+    if reasons:
+        total = counted(sum(count for _, count, _ in reasons), "row")
+        details = [f"{capital(why)}: {count:,}, first at {file} line {line}" for why, count, (file, line) in reasons]
+        yield Notice(f"Set aside: {total}, listed in the table `rejected_rows`.", details)
+
+
+def _lone_scans(db: DuckDBPyConnection) -> Iterator[Notice]:
+    editions = """
+        select concat_ws('/', "show", edition) from source_files group by all
+        having bool_or(kind = 'scans' and rows_accepted > 0) and not bool_or(kind = 'registrations' and rows_accepted > 0)
+        order by all
+    """
+    for edition in _column(db, editions):
+        yield Notice(
+            f"{edition} has scans but no registrations, so none could be matched. Add its registration export."
+        )
+
+
+def _decisions(db: DuckDBPyConnection) -> Iterator[Notice]:
+    if reasons := _column(db, "select distinct reason from decision_conflicts order by all"):
+        yield Notice("Some decisions could not be applied in full. `badgelink decide list` shows which.", reasons)
+
+
+def _model(db: DuckDBPyConnection) -> Iterator[Notice]:
+    notes = "select note, string_agg(model, ', ' order by model) from model_fits where note is not null group by all"
+    for note, models in sorted(db.execute(notes).fetchall()):
+        yield Notice(f"Model for {models}: {note.removesuffix('.')}.")

@@ -1,0 +1,65 @@
+"""How many different people of a segment an exhibitor met, when some scans could belong to several people.
+
+Adding up probabilities would count a person twice who was scanned twice, and treating candidates as independent would
+let one scan belong to two namesakes. So the interval comes from drawing one owner for every scan, many times over.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+LEVEL = 0.95
+_DRAWS = 4000
+_CELLS_AT_ONCE = 2_000_000
+
+
+@dataclass(frozen=True)
+class Headcount:
+    expected: float
+    low: int
+    high: int
+    chances: dict[int, float]  # the share of draws that gave each count
+
+
+def headcount(scans: NDArray, people: NDArray, probabilities: NDArray) -> Headcount:
+    """The arrays hold one entry for each scan and each of its candidates who is in the segment."""
+    if not len(scans):
+        return Headcount(0.0, 0, 0, {0: 1.0})
+    order = np.lexsort((people, scans))
+    scan, person = (np.unique(values[order], return_inverse=True)[1] for values in (scans, people))
+    probability = probabilities[order].astype(float)
+
+    missed = np.ones(person.max() + 1)
+    np.multiply.at(missed, person, 1 - probability)
+    tally = np.bincount(_drawn_counts(scan, person, probability))
+    low, high = _shortest_interval(tally)
+    chances = {int(count): float(tally[count] / _DRAWS) for count in np.flatnonzero(tally)}
+    return Headcount(float((1 - missed).sum()), low, high, chances)
+
+
+def _drawn_counts(scan: NDArray, person: NDArray, probability: NDArray) -> NDArray:
+    """Each candidate has a stretch of their scan's unit interval, and owns the scan when its draw lands there."""
+    before = np.cumsum(probability) - probability
+    start = before - before[np.searchsorted(scan, scan)]
+    by_person = np.argsort(person, kind="stable")
+    scan, start, end = scan[by_person], start[by_person], (start + probability)[by_person]
+    first_entries = np.searchsorted(person[by_person], np.arange(person.max() + 1))
+
+    random = np.random.default_rng(0)  # the same question always gets the same answer
+    batch = max(1, _CELLS_AT_ONCE // len(scan))
+    counts = []
+    for done in range(0, _DRAWS, batch):
+        draw = random.random((min(batch, _DRAWS - done), scan.max() + 1))[:, scan]
+        is_met = np.logical_or.reduceat((start <= draw) & (draw < end), first_entries, axis=1)
+        counts.append(is_met.sum(axis=1))
+    return np.concatenate(counts)
+
+
+def _shortest_interval(tally: NDArray) -> tuple[int, int]:
+    """Counts are whole, so cutting 2.5% off each end would often keep far more than 95%."""
+    below = np.concatenate([[0], np.cumsum(tally)])
+    ends = np.searchsorted(below, below + LEVEL * _DRAWS)
+    options = [(end - low, below[low] - below[end], low) for low, end in enumerate(ends) if end < len(below)]
+    width, _, low = min(options)
+    return low, int(low + width - 1)

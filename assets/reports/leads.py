@@ -1,0 +1,198 @@
+"""An exhibitor's answer: what became of each scan, and how many of the people met belong to each segment."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import pyarrow as pa
+from duckdb import DuckDBPyConnection
+
+from badgelink.assets.reports.exhibitors import Exhibitor
+from badgelink.assets.reports.headcount import Headcount, headcount
+from badgelink.assets.reports.segments import IN_SEGMENT, RESTS_ON, SENIOR_BUYERS, definition, with_defaults
+from badgelink.assets.settings import Segment, Settings
+
+OUTCOMES = ("matched", "repeat", "in review", "unmatched")
+# A lower merge cut-off may suit a head count, but must not hand out a stranger's address.
+CONTACT_FLOOR = 0.9
+
+_OWN_SCANS = """
+    create or replace temp table own_scans as
+    select
+        scans.*,
+        row_number() over in_order as place,
+        if(status = 'matched', person_id, null) as person_id,
+        match_probability,
+        if(status = 'matched', first(scans.scan_id) over (partition by status, person_id order by {order}), null)
+            as first_scan_id,
+        case
+            when status = 'matched' then if(first_scan_id = scans.scan_id, 'matched', 'repeat')
+            when status = 'review' then 'in review'
+            else 'unmatched'
+        end as outcome,
+        -- Scans that read alike are of one badge, so they are right or wrong together.
+        scan_key = min(scan_key) over (
+            partition by badge_id, given_key, surname_key, company_key, email, phone_key, person_id, match_probability
+        ) as is_distinct
+    from scans join scan_matches using (scan_key)
+    where scans.show = $show and scans.edition = $edition and scans.exhibitor = $exhibitor
+    window in_order as (order by {order})
+""".format(order="scanned_at nulls last, source_file, source_line")
+
+_OWN_PROFILES = """
+    create or replace temp table own_profiles as from lead_profiles where "show" = $show and edition = $edition
+"""
+
+_OWN_CANDIDATES = """
+    create or replace temp table own_candidates as
+    select scan_key, registration_people.person_id, scan_candidates.match_probability
+    from scan_candidates join registration_people using (registration_key)
+    where scan_key in (select scan_key from own_scans where is_distinct)
+"""
+
+# Only a confirmed match is joined to a profile, so nothing about a doubtful scan's candidates can reach a file.
+_OWN_LEADS = f"""
+    create or replace temp table own_leads as
+    select
+        own_profiles.*, place, scan_id, concat_ws(' ', first_name, last_name) as scanned_name, company, times_scanned,
+        best_probability, has_consent and best_probability >= {CONTACT_FLOOR} as may_contact
+    from own_scans
+    join own_profiles using (person_id)
+    join (
+        select person_id, count(*) as times_scanned, max(match_probability) as best_probability
+        from own_scans group by all
+    ) using (person_id)
+    where outcome = 'matched'
+"""
+
+_CONTACT_COLUMNS = {
+    "name": "Registered name",
+    "company": "Registered company",
+    "job_title": "Registered job title",
+    "email": "Email",
+    "phone": "Phone",
+    "city": "City",
+    "country": "Country",
+}
+
+
+@dataclass(frozen=True)
+class SegmentCount:
+    name: str
+    definition: str
+    confirmed: int
+    on_declaration: int
+    on_both: int
+    on_job_title: int
+    undecided: int  # matched people who said too little to be counted in or out
+    estimate: Headcount
+
+
+@dataclass(frozen=True)
+class Answer:
+    exhibitor: Exhibitor
+    outcomes: dict[str, int]
+    segments: list[SegmentCount]  # senior buyers first
+    contactable: int
+    by_seniority: dict[str | None, int]
+    by_role: dict[str | None, int]
+    top_companies: dict[str, int]  # by their senior buyers, as the exhibitor's own file spells them
+    lead_rows: pa.Table
+    scan_rows: pa.Table
+
+
+def segments_of_run(db: DuckDBPyConnection) -> dict[str, Segment]:
+    [(settings,)] = db.execute("select settings from run_info").fetchall()
+    return with_defaults(Settings.model_validate_json(settings).segments)
+
+
+def answer_exhibitor(db: DuckDBPyConnection, exhibitor: Exhibitor, segments: Mapping[str, Segment]) -> Answer:
+    edition = {"show": exhibitor.show, "edition": exhibitor.edition}
+    db.execute(_OWN_SCANS, edition | {"exhibitor": exhibitor.name})
+    db.execute(_OWN_PROFILES, edition)
+    db.execute(_OWN_CANDIDATES)
+    db.execute(_OWN_LEADS)
+    companies = f"(from own_leads where company is not null and {IN_SEGMENT})"
+    return Answer(
+        exhibitor=exhibitor,
+        outcomes=dict.fromkeys(OUTCOMES, 0) | _tally(db, "outcome", "own_scans"),
+        segments=[_count(db, name, segment) for name, segment in segments.items()],
+        contactable=_tally(db, "may_contact", "own_leads").get(True, 0),
+        by_seniority=_tally(db, "seniority", "own_leads"),
+        by_role=_tally(db, "buying_role", "own_leads"),
+        top_companies=_tally(db, "company", companies, _lists(segments[SENIOR_BUYERS])),
+        lead_rows=_lead_rows(db, segments),
+        scan_rows=_scan_rows(db),
+    )
+
+
+def _lists(segment: Segment) -> dict[str, list[str]]:
+    return segment.model_dump(mode="json")
+
+
+def _tally(db: DuckDBPyConnection, column: str, rows: str, parameters: dict | None = None) -> dict:
+    """The ten commonest values, with their counts."""
+    query = f"select {column}, count(*) from {rows} group by 1 order by 2 desc, 1 limit 10"
+    return dict(db.execute(query, parameters).fetchall())
+
+
+def _count(db: DuckDBPyConnection, name: str, segment: Segment) -> SegmentCount:
+    [(confirmed, on_declaration, on_both, on_job_title, undecided)] = db.execute(
+        f"""
+        select
+            count(*) filter (is_member),
+            count(*) filter (is_member and is_declared and not is_derived),
+            count(*) filter (is_member and is_declared and is_derived),
+            count(*) filter (is_member and not is_declared),
+            count(*) filter (is_member is null)
+        from (
+            select
+                {IN_SEGMENT} as is_member, {RESTS_ON["declared"]} as is_declared, {RESTS_ON["job title"]} as is_derived
+            from own_leads
+        )
+        """,
+        _lists(segment),
+    ).fetchall()
+    members = db.execute(
+        f"""
+        select scan_key, dense_rank() over (order by person_id) as person, match_probability
+        from own_candidates join own_profiles using (person_id) where {IN_SEGMENT}
+        """,
+        _lists(segment),
+    ).to_arrow_table()
+    estimate = headcount(*(column.to_numpy() for column in members.columns))
+    return SegmentCount(
+        name, definition(segment), confirmed, on_declaration, on_both, on_job_title, undecided, estimate
+    )
+
+
+def _lead_rows(db: DuckDBPyConnection, segments: Mapping[str, Segment]) -> pa.Table:
+    contacts = ", ".join(f'if(may_contact, contact_{key}, null) as "{name}"' for key, name in _CONTACT_COLUMNS.items())
+    rows = db.execute(
+        f"""
+        select
+            scan_id as "Scan ID", scanned_name as "Name", company as "Company", times_scanned as "Times scanned",
+            buying_role as "Role", role_basis as "Role from", seniority as "Seniority",
+            seniority_basis as "Seniority from", if(may_contact, 'yes', 'no') as "Details shared", {contacts}
+        from own_leads order by place
+        """
+    ).to_arrow_table()
+    membership = f"select case {IN_SEGMENT} when true then 'yes' when false then 'no' else 'not known' end"
+    for index, (name, segment) in enumerate(segments.items(), start=3):
+        column = db.execute(f"{membership} from own_leads order by place", _lists(segment)).to_arrow_table()[0]
+        rows = rows.add_column(index, f"Among {name}", column)
+    return rows
+
+
+def _scan_rows(db: DuckDBPyConnection) -> pa.Table:
+    """Every scan, with nothing but what the exhibitor sent and what became of it."""
+    return db.execute(
+        """
+        select
+            scan_id as "Scan ID", source_line as "Line", scanned_at as "Scanned at", badge_id as "Badge",
+            concat_ws(' ', first_name, last_name) as "Name", company as "Company", job_title as "Job title",
+            email as "Email", phone as "Phone", outcome as "Outcome",
+            if(outcome = 'repeat', first_scan_id, null) as "Repeat of",
+            if(outcome = 'unmatched', null, floor(match_probability * 1000) / 1000) as "Match probability"
+        from own_scans order by place
+        """
+    ).to_arrow_table()

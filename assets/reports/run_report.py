@@ -1,0 +1,115 @@
+"""report.html: first what an organiser wants to know, then the reasons to believe it.
+
+The page names no person, so that it can be passed on. Ids lead to the details through `badgelink explain`.
+"""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from duckdb import DuckDBPyConnection
+from markupsafe import Markup
+
+from badgelink.assets.evidence import pair_evidence
+from badgelink.assets.reports import model_charts
+from badgelink.assets.reports.charts import Bar, bars, waterfall
+from badgelink.assets.reports.pages import write_page
+from badgelink.assets.reports.svg import DOUBT, FOR, NEUTRAL, TOTAL
+from badgelink.assets.summary import Summary
+
+REPORT_INPUTS = (
+    *("run_info", "source_files", "rejected_rows", "surname_frequencies", "employer_frequencies"),
+    *("blocking_rules", "match_weights", "model_fits", "scored_pairs", "merges", "dependence_audit"),
+    *("decision_conflicts", "registration_people", "people", "review_queue", "scan_matches"),
+)
+
+# Each example is the pair of that outcome whose score is nearest to these bits.
+_EXAMPLES = [
+    ("A clear merge", "merged", 15),
+    ("The closest call that was merged", "merged", -999),
+    ("A question for review", "review", 0),
+    ("A pair left apart", "apart", -6),
+]
+_OVERSTATED_SHOWN = 10
+
+
+@dataclass(frozen=True)
+class Example:
+    title: str
+    ids: list[str]
+    chart: Markup
+
+
+def write_report(db: DuckDBPyConnection, summary: Summary, path: Path) -> None:
+    rules = _records(db, "from blocking_rules order by merges desc, pairs desc, step, rule")
+    audit = _records(db, "from dependence_audit order by overstated_bits desc nulls last, first_field, second_field")
+    write_page(
+        "report.html",
+        path,
+        summary=summary,
+        loyalty=_loyalty(db),
+        largest=_largest(db),
+        scores=model_charts.scores(db, summary.merge_at, summary.review_at),
+        weights=model_charts.weights(db),
+        priors=model_charts.priors(db),
+        sure=model_charts.SURE,
+        surnames=model_charts.common_values(db, "surname_frequencies", "surname_key", "surname"),
+        employers=model_charts.common_values(db, "employer_frequencies", "company", "employer"),
+        examples=_examples(db, summary),
+        rules=rules,
+        rule_cost=_rule_chart(rules, "pairs", NEUTRAL),
+        rule_yield=_rule_chart(rules, "merges", FOR),
+        audit=audit,
+        overstated=_overstated(audit),
+    )
+
+
+def _records(db: DuckDBPyConnection, query: str) -> list[dict]:
+    return db.execute(query).to_arrow_table().to_pylist()
+
+
+def _loyalty(db: DuckDBPyConnection) -> Markup:
+    rows = db.execute("select least(registrations, 10), count(*) from people group by all order by all").fetchall()
+    names = {1: "1 registration", 10: "10 or more"}
+    return bars(
+        [Bar(names.get(size, str(size)), n, f"{n:,}") for size, n in rows], "People by registrations", names=110
+    )
+
+
+def _largest(db: DuckDBPyConnection) -> Markup:
+    rows = db.execute("select person_id, registrations, editions from people order by 2 desc, 1 limit 10").fetchall()
+    largest = [Bar(person, size, f"{size:,} in {editions:,}") for person, size, editions in rows]
+    return bars(largest, "The people with the most registrations", names=130)
+
+
+def _examples(db: DuckDBPyConnection, summary: Summary) -> list[Example]:
+    nearest = """
+        select pair_id, left_key, right_key from scored_pairs
+        where outcome = ? and step != 'repeat' order by abs(match_bits::double - ?), left_key, right_key limit 1
+    """
+    pairs = {row: title for title, *wanted in _EXAMPLES for row in db.execute(nearest, wanted).fetchall()}
+    keys = ", ".join(str(key) for _, *both in pairs for key in both) or "null"
+    ids = dict(
+        db.execute(f"""
+            select registration_key, concat_ws('/', "show", edition, registration_id)
+            from registration_people where registration_key in ({keys})
+        """).fetchall()
+    )
+    cut_offs = model_charts.cut_offs(summary.merge_at, summary.review_at)
+    return [
+        Example(title, [ids[left], ids[right]], waterfall(pair_evidence(db, pair_id), cut_offs))
+        for (pair_id, left, right), title in pairs.items()
+    ]
+
+
+def _rule_chart(rules: list[dict], figure: str, colour: str) -> Markup:
+    rows = [Bar(f"{rule['step']}: {rule['rule']}", rule[figure], f"{rule[figure]:,}", colour) for rule in rules]
+    return bars(rows, f"The {figure} from each rule", names=260)
+
+
+def _overstated(audit: list[dict]) -> Markup:
+    rows = [
+        Bar(f"{row['first_field']} + {row['second_field']}", worth, f"{worth:.2f}", colour)
+        for row in audit[:_OVERSTATED_SHOWN]
+        for worth, colour in [(float(row["overstated_bits"] or 0), DOUBT if row["remedy"] == "none" else TOTAL)]
+    ]
+    return bars(rows, "The bits that a plain sum would overstate", width=720, names=300)

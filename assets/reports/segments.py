@@ -1,0 +1,59 @@
+"""The kinds of people that an exhibitor asks about. Senior buyers come first, and an organiser may add others."""
+
+from collections.abc import Mapping
+
+from badgelink.assets.reports.text import listed
+from badgelink.assets.settings import Segment
+
+SENIOR_BUYERS = "senior buyers"
+SENIORITY_NAMES = {
+    "owner": "owner",
+    "chief": "C-level",
+    "director": "director",
+    "head": "head of department",
+    "manager": "manager",
+    "staff": "staff",
+}
+_DEFAULTS = {SENIOR_BUYERS: Segment(roles=("buyer",), seniority=("head", "director", "chief", "owner"))}
+
+# A condition on lead_profiles, with a segment's lists as parameters. It is null where too little is known.
+IN_SEGMENT = """
+    (len($roles::varchar[]) = 0 or list_contains($roles::varchar[], buying_role))
+    and (len($seniority::varchar[]) = 0 or list_contains($seniority::varchar[], seniority))
+    and (len($attendee_types::varchar[]) = 0
+        or list_contains([lower(kind) for kind in $attendee_types::varchar[]], lower(attendee_type)))
+    and (len($title_words::varchar[]) = 0 or list_bool_or(
+        [contains(strip_accents(lower(job_title)), strip_accents(lower(word))) for word in $title_words::varchar[]]))
+"""
+
+# Whether a member's place rests on something declared, and whether on the job title.
+RESTS_ON = {
+    basis: f"""
+        (len($roles::varchar[]) > 0 and role_basis = '{basis}')
+        or (len($seniority::varchar[]) > 0 and seniority_basis = '{basis}')
+        or len(${direct}::varchar[]) > 0
+    """
+    for basis, direct in {"declared": "attendee_types", "job title": "title_words"}.items()
+}
+
+
+def with_defaults(segments: Mapping[str, Segment]) -> dict[str, Segment]:
+    """Segments by the name that is printed. `[segments.senior_buyers]` replaces the default of that name."""
+    named = {name.replace("_", " "): segment for name, segment in segments.items()}
+    return _DEFAULTS | {SENIOR_BUYERS if _means_senior_buyers(name) else name: each for name, each in named.items()}
+
+
+def _means_senior_buyers(name: str) -> bool:
+    return name.lower().replace("-", " ").removesuffix("s") == SENIOR_BUYERS.removesuffix("s")
+
+
+def definition(segment: Segment) -> str:
+    """The segment in words, as every answer prints it."""
+    asked = {
+        "role is": segment.roles,
+        "seniority is": [SENIORITY_NAMES[level] for level in segment.seniority],
+        "attendee type is": segment.attendee_types,
+        "job title contains": segment.title_words,
+    }
+    clauses = [f"whose {what} {listed(values, 'or')}" for what, values in asked.items() if values]
+    return "people " + ", and ".join(clauses)
