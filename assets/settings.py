@@ -11,12 +11,17 @@ from badgelink.assets.errors import BadgelinkError
 from badgelink.assets.intake.fields import FIELDS, SETTINGS_FILE
 
 ExtraKind = Literal["identifier", "date", "text", "category"]
+DateOrder = Literal["day-first", "month-first"]
 Role = Literal["buyer", "visitor", "exhibitor", "press", "speaker", "student", "organiser", "other"]
 Seniority = Literal["owner", "chief", "director", "head", "manager", "staff"]
 
 
 class Section(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class Dates(Section):
+    order: DateOrder | None = None  # for a file whose own dates do not tell
 
 
 class Model(Section):
@@ -64,6 +69,7 @@ class Segment(Section):
 class Settings(Section):
     columns: dict[str, Any] = {}  # field = heading, or a show's table of the same, which may hold an edition's
     extra: dict[str, ExtraKind] = {}
+    dates: Dates = Dates()
     model: Model = Model()
     schedule: Schedule = Schedule()
     segments: dict[str, Segment] = {}

@@ -40,6 +40,10 @@ class Edition:
         return f"{self.show}/{self.name}"
 
     @property
+    def year(self) -> int:
+        return int(self.name[:4])
+
+    @property
     def fingerprint(self) -> str:
         """Changes when a file is added, removed or written, without reading any."""
         stats = [(file.name, file.path.stat()) for file in self.files]

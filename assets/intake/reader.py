@@ -1,18 +1,18 @@
-"""An edition's exports as rows."""
+"""An edition's folder as four tables. Every row that is read is either accepted or set aside with a reason."""
 
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from badgelink.assets.intake.editions import Edition
-from badgelink.assets.intake.fields import NAMES
-from badgelink.assets.intake.sheets import read_sheet
-from badgelink.assets.intake.tables import SCHEMAS
+from badgelink.assets.intake.editions import SUFFIXES, Edition, SourceFile
+from badgelink.assets.intake.exports import Export, read_export
+from badgelink.assets.intake.repeats import settle
+from badgelink.assets.intake.tables import SCHEMAS, table_of
 from badgelink.assets.settings import Settings
 
-SYNONYMS = {"mobile": "phone", "name": "full_name"}
+_ID_COLUMNS = {"registrations": "registration_id", "scans": "scan_id"}
 
 
 @dataclass(frozen=True)
@@ -24,33 +24,48 @@ class EditionRows:
 
 
 def read_edition(edition: Edition, settings: Settings) -> EditionRows:
+    exports = {file: read_export(edition, file, settings) for file in edition.files if file.kind != "other"}
+    place = {"show": edition.show, "edition": edition.name}
     parts = {name: [schema.empty_table()] for name, schema in SCHEMAS.items()}
-    named = {heading: field for field, heading in settings.columns_for(edition.show, edition.name).items()}
-    for file in edition.files:
-        if file.kind == "other":
-            continue
-        sheet = read_sheet(file.path)
-        size = len(sheet)
-        place = {"show": edition.show, "edition": edition.name, "source_file": file.name}
-        columns = {name: pa.repeat(value, size) for name, value in place.items()}
-        columns["exhibitor"] = pa.repeat(file.exhibitor, size)
-        columns["source_line"] = pa.array(np.arange(2, size + 2))
-        for heading in sheet.column_names:
-            key = heading.lower().replace(" ", "_")
-            columns[named.get(heading) or SYNONYMS.get(key, key)] = sheet[heading]
-        if settings.extra and file.kind == "registrations":
-            extras = pa.concat_arrays([sheet[heading].combine_chunks() for heading in sorted(settings.extra)])
-            by_row = extras.take(np.arange(len(extras)).reshape(len(settings.extra), size).T.ravel())
-            columns["extras"] = pa.FixedSizeListArray.from_arrays(by_row, len(settings.extra))
-        columns["is_cancelled"] = pa.repeat(False, size)
-        schema = SCHEMAS[f"raw_{file.kind}"]
-        rows = pa.table([columns.get(name, pa.nulls(size)) for name in schema.names], names=schema.names).cast(schema)
-        unusable = pc.is_null(pc.coalesce(*(rows[name] for name in NAMES)))
-        rejected = rows.select(SCHEMAS["rejected_rows"].names[:-1]).filter(unusable)
-        parts["rejected_rows"].append(rejected.append_column("reason", pa.repeat("no name", len(rejected))))
-        parts[f"raw_{file.kind}"].append(rows.filter(pc.invert(unusable)))
-        counts = {"rows_read": size, "rows_accepted": size - len(rejected), "rows_rejected": len(rejected)}
-        parts["source_files"].append(
-            pa.Table.from_pylist([place | counts | {"kind": file.kind}], SCHEMAS["source_files"])
+    lists: dict[tuple[str, str | None], list[pa.Table]] = defaultdict(list)
+    for file, export in exports.items():
+        lists[file.kind, file.exhibitor].append(export.rows)
+        rejects = {"source_line": list(export.rejects), "reason": list(export.rejects.values())}
+        parts["rejected_rows"].append(
+            table_of("rejected_rows", len(export.rejects), rejects, place | {"source_file": file.name})
         )
-    return EditionRows(**{name: pa.concat_tables(tables) for name, tables in parts.items()})
+    repeated: Counter[str] = Counter()
+    renamed: Counter[str] = Counter()
+    for (kind, _), tables in lists.items():
+        settled = settle(pa.concat_tables(tables), _ID_COLUMNS[kind])
+        repeats = dict(zip(settled.repeats.column_names, settled.repeats.columns, strict=True))
+        parts[f"raw_{kind}"].append(settled.rows)
+        parts["rejected_rows"].append(table_of("rejected_rows", len(settled.repeats), repeats, place))
+        repeated.update({n["values"]: n["counts"] for n in pc.value_counts(repeats["source_file"]).to_pylist()})
+        renamed.update(settled.renamed)
+    accounts = [
+        place | _account(file, exports.get(file), repeated[file.name], renamed[file.name]) for file in edition.files
+    ]
+    parts["source_files"].append(pa.Table.from_pylist(accounts, SCHEMAS["source_files"]))
+    return EditionRows(**{name: pa.concat_tables(tables[1:] or tables) for name, tables in parts.items()})
+
+
+def _account(file: SourceFile, export: Export | None, repeated: int, renamed: int) -> dict[str, object]:
+    account = {"source_file": file.name, "kind": file.kind, "exhibitor": file.exhibitor}
+    if export is None:
+        return account | {"rows_read": 0, "rows_accepted": 0, "rows_rejected": 0, "note": _why_not_read(file)}
+    shared = [f"Rows that share an id with a different row, and were kept under a longer id: {renamed:,}."]
+    return account | {
+        "rows_read": export.rows_read,
+        "rows_accepted": len(export.rows) - repeated,
+        "rows_rejected": len(export.rejects) + repeated,
+        "columns_read": export.columns_read,
+        "columns_ignored": export.columns_ignored or None,
+        "note": " ".join(export.notes + (shared if renamed else [])) or None,
+    }
+
+
+def _why_not_read(file: SourceFile) -> str:
+    if file.path.suffix.lower() in SUFFIXES:
+        return "Not read: an export's name starts with 'registrations', or it lies directly in the folder 'scans'."
+    return f"Not read: an export is saved as one of {', '.join(SUFFIXES)}."

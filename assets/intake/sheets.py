@@ -1,17 +1,62 @@
-"""A file as a table of text."""
+"""A file in any of the forms that users save, as columns of tidy text."""
 
-import csv
+from collections.abc import Collection
+from dataclasses import replace
 from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.compute as pc
-from pyarrow import csv as arrow_csv
+
+from badgelink.assets.errors import BadgelinkError
+from badgelink.assets.intake import limits
+from badgelink.assets.intake.cells import Column, filled, longest, mask, tidy
+from badgelink.assets.intake.delimited import read_delimited
+from badgelink.assets.intake.grid import Knows, Sheet
+from badgelink.assets.intake.parquet import read_parquet
+from badgelink.assets.intake.vocabulary import fold
+from badgelink.assets.intake.workbooks import read_workbook
+
+_READERS = {".csv": read_delimited, ".tsv": read_delimited, ".xlsx": read_workbook, ".parquet": read_parquet}
+OVERFULL = "more cells than headings"
 
 
-def read_sheet(path: Path) -> pa.Table:
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        headings = next(csv.reader(file))
-    types = arrow_csv.ConvertOptions(column_types=dict.fromkeys(headings, pa.string()))
-    table = arrow_csv.read_csv(path, convert_options=types)
-    cells = [pc.utf8_trim_whitespace(column) for column in table.columns]
-    return pa.table([pc.if_else(pc.equal(cell, ""), None, cell) for cell in cells], names=table.column_names)
+def open_sheet(path: Path, knows: Knows) -> Sheet:
+    """The file's list, without its title and its empty rows."""
+    reader = _READERS.get(path.suffix.lower())
+    if reader is None:
+        raise BadgelinkError(f"{path} is not in a form that can be read. Save it as one of {', '.join(_READERS)}.")
+    limits.check_size(path, path.stat().st_size)
+    sheet = reader(path, knows)
+    if not any(sheet.headings):
+        raise BadgelinkError(f"{path} is empty, or its first {limits.HEADER_ROWS} rows are. Replace it, or remove it.")
+    for column in sheet.columns:
+        _check_lengths(path, sheet, column)
+    columns = [tidy(column) for column in sheet.columns]
+    has_value = filled(columns, len(sheet.lines))
+    if sheet.overfull_lines:
+        has_value[sheet.lines.searchsorted(sheet.overfull_lines)] = True
+    if has_value.all():
+        return replace(sheet, columns=columns)
+    return replace(sheet, columns=[column.filter(has_value) for column in columns], lines=sheet.lines[has_value])
+
+
+def read_sheet(path: Path, expected: Collection[str] = (), line_column: str | None = None) -> pa.Table:
+    """A filled-in sheet as text, under its headings as found.
+
+    The `expected` headings help to find the list. `line_column` names a column to add, with each row's line.
+    """
+    keys = {fold(heading) for heading in expected}
+    sheet = open_sheet(path, lambda cell: fold(cell) in keys)
+    if sheet.overfull_lines:
+        raise BadgelinkError(
+            f"{path}, line {sheet.overfull_lines[0]}: {OVERFULL}. Put any text with a separator in quotes."
+        )
+    table = pa.table(sheet.columns, names=sheet.headings)
+    return table.append_column(line_column, pa.array(sheet.lines)) if line_column else table
+
+
+def _check_lengths(path: Path, sheet: Sheet, column: Column) -> None:
+    if longest(column) > limits.CELL_CHARACTERS:
+        lines = sheet.lines[mask(pc.greater(pc.utf8_length(column), limits.CELL_CHARACTERS))]
+        if lines.size:
+            raise limits.long_cell(path, lines[0])

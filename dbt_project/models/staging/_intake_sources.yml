@@ -160,6 +160,9 @@ sources:
             data_type: varchar
             description: What the file holds. A file of kind `other` was not read.
             config: {meta: {values: [registrations, scans, other], required: true}}
+          - name: exhibitor
+            data_type: varchar
+            description: Whose scans the file holds. Null for any other kind.
           - name: rows_read
             data_type: integer
             description: Rows below the headings, not counting empty ones.

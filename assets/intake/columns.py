@@ -1,0 +1,126 @@
+"""Which column holds which field. The organiser's settings come first, and then the vocabulary."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from badgelink.assets.errors import BadgelinkError
+from badgelink.assets.intake.fields import NAMES, SETTINGS_FILE
+from badgelink.assets.intake.grid import Sheet
+from badgelink.assets.intake.vocabulary import HEADINGS, USUAL, fold, folded, meanings, sense_of
+
+_SAMPLE = 200  # rows that are looked at where a heading alone leaves doubt
+_ORDER_SIGNS = folded(HEADINGS["order_positions"]["signs"])
+_OF_THE_ORDER = folded(HEADINGS["order_positions"]["of_the_order"])
+
+
+@dataclass(frozen=True)
+class Wishes:
+    """What the settings say about one file."""
+
+    named: Mapping[str, str]  # field to heading; an empty heading turns the field off
+    extras: Collection[str]
+    table: str  # the table of the settings in which to correct this edition
+
+
+@dataclass(frozen=True)
+class Layout:
+    fields: dict[str, list[int]]  # each field's columns, the best first; only a phone has several
+    extras: dict[str, int]
+    notes: list[str]
+
+
+def understand(path: Path, sheet: Sheet, kind: str, wishes: Wishes) -> Layout:
+    named = {field: _find(path, sheet, heading) for field, heading in wishes.named.items() if heading}
+    found = {heading: _find(path, sheet, heading) for heading in wishes.extras}
+    extras = {heading: index for heading, index in found.items() if index is not None}
+    fields = {field: [index] for field, index in named.items() if index is not None}
+    taken = {*extras.values(), *named.values()}
+    notes = []
+    for field, ranked in _candidates(sheet, kind, taken).items():
+        if field not in fields and wishes.named.get(field) != "":
+            fields[field], note = _choose(path, sheet, field, ranked, wishes.table)
+            notes += note
+    _place_bare_name(sheet, fields, turned_off={field for field, heading in wishes.named.items() if not heading})
+    if not any(name in fields for name in NAMES):
+        raise BadgelinkError(
+            f"{path} has no column that is known to hold the attendee's name. Give it a row of headings or, in "
+            f'{SETTINGS_FILE} under {wishes.table}, say which: full_name = "My heading", or first_name and last_name.'
+        )
+    if kind == "registrations":
+        absent = [wishes.named[field] for field in named if field not in fields]
+        absent += [heading for heading in wishes.extras if heading not in extras]
+        notes += [f"It has no column {heading!r}, which {SETTINGS_FILE} names." for heading in absent]
+    return Layout(fields, extras, notes)
+
+
+def _find(path: Path, sheet: Sheet, heading: str) -> int | None:
+    exact = [index for index, found in enumerate(sheet.headings) if found == heading]
+    fitting = exact or [index for index, found in enumerate(sheet.headings) if fold(found) == fold(heading)]
+    if len(fitting) > 1:
+        raise BadgelinkError(f"{path} has {len(fitting)} columns headed {heading!r}. Rename all but one of them.")
+    return fitting[0] if fitting else None
+
+
+def _candidates(sheet: Sheet, kind: str, taken: Collection[int | None]) -> dict[str, list[tuple[tuple[int, int], int]]]:
+    """The rank and index of every column that fits each field."""
+    keys = [fold(heading) for heading in sheet.headings]
+    lists_positions = not _ORDER_SIGNS.isdisjoint(keys)
+    candidates = defaultdict(list)
+    for index, key in enumerate(keys):
+        meaning = meanings(kind).get(key)
+        is_of_the_order = lists_positions and (key in _OF_THE_ORDER or key in keys[:index])
+        if meaning is None or index in taken or is_of_the_order:
+            continue
+        if meaning.field != "job_title" or meaning.rank[0] <= USUAL or not _holds_courtesy_titles(sheet, index):
+            candidates[meaning.field].append((meaning.rank, index))
+    return candidates
+
+
+def _holds_courtesy_titles(sheet: Sheet, index: int) -> bool:
+    values = sheet.columns[index].drop_null()[:_SAMPLE].to_pylist()
+    return 2 * sum(sense_of(value, "titles") is not None for value in values) > len(values)
+
+
+def _choose(
+    path: Path, sheet: Sheet, field: str, ranked: list[tuple[tuple[int, int], int]], table: str
+) -> tuple[list[int], list[str]]:
+    (rank, best), *rivals = sorted(ranked)
+    if not rivals:
+        return [best], []
+    # An empty column is no rival. An empty email of the attendee's must still keep the buyer's out.
+    in_use = [pair for pair in sorted(ranked) if sheet.columns[pair[1]].null_count < len(sheet.lines)]
+    if in_use and (rank[0] >= USUAL or field == "phone"):
+        (rank, best), *rivals = in_use
+    setting = "full_name" if field == "name" else field
+    names = " and ".join(repr(sheet.headings[index]) for _, index in sorted(ranked))
+    if field == "phone":
+        return [best, *(index for _, index in rivals)], [f"{names} fit phone, and the first with a value was read."]
+    if any(other == rank and not sheet.columns[index].equals(sheet.columns[best]) for other, index in rivals):
+        raise BadgelinkError(
+            f"{path}: the columns {names} each fit {setting}. Rename those that should not be read or, in "
+            f'{SETTINGS_FILE} under {table}, choose one: {setting} = "{sheet.headings[best]}".'
+        )
+    return [best], [f"{names} fit {setting}, and {sheet.headings[best]!r} was read."]
+
+
+def _place_bare_name(sheet: Sheet, fields: dict[str, list[int]], turned_off: Collection[str]) -> None:
+    """`Name` is the surname beside `Vorname`, the first name beside `Surname`, and otherwise the whole name."""
+    bare = fields.pop("name", None)
+    if bare is None:
+        return
+    parts = [part for part in ("first_name", "last_name") if part in fields]
+    field = "full_name"
+    if len(parts) == 1 and _repeats(sheet, whole=bare[0], part=fields[parts[0]][0]):
+        del fields[parts[0]]
+    elif len(parts) == 1:
+        field = "last_name" if parts == ["first_name"] else "first_name"
+    if field not in turned_off:
+        fields.setdefault(field, bare)
+
+
+def _repeats(sheet: Sheet, whole: int, part: int) -> bool:
+    samples = zip(*(sheet.columns[index][:_SAMPLE].to_pylist() for index in (whole, part)), strict=True)
+    pairs = [(name.casefold(), piece.casefold()) for name, piece in samples if name and piece]
+    return 2 * sum(piece in name and " " in name for name, piece in pairs) > len(pairs)

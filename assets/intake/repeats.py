@@ -1,0 +1,104 @@
+"""One id for each row, and each row once, whatever the order of the rows and the files.
+
+An id belongs to a folder's registrations, or to one exhibitor's scans. Decisions and person ids hang on it, so an
+id must never pass from one person to another when an export is replaced.
+"""
+
+from dataclasses import dataclass
+
+import duckdb
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from badgelink.assets.intake.fields import DETAILS, NAMES
+from badgelink.assets.warehouse import DUCKDB_CONFIG
+
+_PLACE = ("show", "edition", "exhibitor", "source_file", "source_line")
+
+# Rows with no id that are alike within one file are separate tickets. The same rows in another file are a copy.
+_SETTLE = """
+with hashed as (
+    select
+        position, source_file, source_line, {id} as given,
+        md5(to_json([{content}])) as content,
+        left(md5(to_json([{identity}])), 12) as identity,
+        lower(concat_ws(' ', {names})) as name,
+        {time} as happened_at
+    from rows
+), numbered as (
+    select
+        *,
+        case when given is null then row_number() over (partition by source_file, given, content order by position) end
+            as ticket
+    from hashed
+), originals as (
+    select
+        *,
+        first(position) over (partition by given, content, ticket order by position) as original
+    from numbered
+), kept as (
+    select
+        position, given, identity,
+        row_number() over (partition by given order by happened_at, content, position) as version,
+        row_number() over (partition by given, identity order by happened_at, content, position) as occurrence,
+        min(name) over (partition by given) = max(name) over (partition by given) as is_one_person
+    from originals
+    where original = position
+)
+select
+    originals.original,
+    case
+        when kept.given is null then kept.identity || '-' || occurrence
+        when is_one_person and version = 1 then kept.given
+        else kept.given || '~' || kept.identity || '-' || occurrence
+    end as id
+from originals
+left join kept using (position)
+order by originals.position
+"""
+
+
+@dataclass(frozen=True)
+class Settled:
+    rows: pa.Table
+    repeats: pa.Table  # source_file, source_line, reason
+    renamed: dict[str, int]  # for each file, how many of its rows share an id with a different row
+
+
+def settle(rows: pa.Table, id_column: str) -> Settled:
+    ids = rows[id_column]
+    if not ids.null_count and len(pc.unique(ids)) == len(rows):
+        return Settled(rows, _repeats(rows[:0], rows[:0]), {})
+    with duckdb.connect(config=DUCKDB_CONFIG) as db:
+        db.execute("set enable_progress_bar = false")
+        db.register("rows", rows.append_column("position", pa.arange(0, len(rows))))
+        verdicts = db.sql(_query(rows.column_names, id_column)).to_arrow_table()
+    is_repeat = pc.is_null(verdicts["id"])
+    originals = rows.take(verdicts["original"].filter(is_repeat))
+    renamed = pc.value_counts(rows["source_file"].filter(pc.not_equal(ids, verdicts["id"])))
+    settled = rows.set_column(rows.schema.get_field_index(id_column), id_column, verdicts["id"])
+    return Settled(
+        settled.filter(pc.invert(is_repeat)),
+        _repeats(rows.filter(is_repeat), originals),
+        {count["values"]: count["counts"] for count in renamed.to_pylist()},
+    )
+
+
+def _query(columns: list[str], id_column: str) -> str:
+    # A status or a time may change in a later export of the same registration, so neither is part of its identity.
+    # Extras are, but only where nothing better tells namesakes apart, so that a change to [extra] moves few ids.
+    identity = list(DETAILS)
+    if "extras" in columns:
+        identity.append("case when coalesce(email, phone, badge_id) is null then extras::varchar end")
+    return _SETTLE.format(
+        id=id_column,
+        content=", ".join(f"{column}::varchar" for column in columns if column not in _PLACE),
+        identity=", ".join(identity),
+        names=", ".join(NAMES),
+        time="scanned_at" if "scanned_at" in columns else "registered_at",
+    )
+
+
+def _repeats(copies: pa.Table, originals: pa.Table) -> pa.Table:
+    reason = pc.binary_join_element_wise("repeats a row of ", originals["source_file"], "")
+    return copies.select(["source_file", "source_line"]).append_column("reason", reason)

@@ -1,0 +1,62 @@
+"""Where a registration stands: cancelled or not, checked in or not, and with or without consent.
+
+Vendors say these things in a status, in a yes-or-no column or with a time, so each is pieced together.
+"""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from badgelink.assets.intake.cells import Column, Mask, by_value, mask
+from badgelink.assets.intake.vocabulary import sense_of
+
+_TOPICS = {
+    "status": ("statuses",),
+    "voided": ("answers", "statuses"),
+    "checked_in": ("answers", "statuses"),
+    "checked_in_at": ("answers", "statuses"),
+    "consent": ("answers",),
+    "refusal": ("answers",),
+}
+_IF_UNKNOWN = {
+    "status": "Rows whose status is not a known word, and which count as registered",
+    "consent": "Rows whose consent is neither a yes nor a no, and counts as not given",
+}
+
+
+def read_standing(texts: Mapping[str, Column], size: int) -> tuple[dict[str, pa.Array], list[str]]:
+    """The columns is_cancelled, is_checked_in and has_consent, and notes on the words that were not understood."""
+    nothing = np.zeros(size, bool)
+    senses = {field: _senses(texts[field], topic) for field, topic in _TOPICS.items() if field in texts}
+
+    def says(field: str, sense: str) -> Mask:
+        return mask(pc.equal(senses[field], sense)) if field in senses else nothing
+
+    def is_marked(field: str) -> Mask:
+        """By a word, a time or a count."""
+        has_figure = mask(pc.match_substring_regex(texts[field], "[1-9]")) if field in texts else nothing
+        return has_figure | says(field, "yes") | says(field, "checked_in")
+
+    cancelled = says("status", "cancelled") | is_marked("voided") | says("voided", "cancelled")
+    arrived = says("status", "checked_in") | is_marked("checked_in") | is_marked("checked_in_at")
+    records_arrivals = "checked_in" in texts or "checked_in_at" in texts or (arrived | says("status", "absent")).any()
+    refused = says("consent", "no") | says("refusal", "yes")
+    agreed = says("consent", "yes") & ~refused
+    columns = {
+        "is_cancelled": pa.array(cancelled),
+        "is_checked_in": pa.array(arrived & ~cancelled) if records_arrivals else pa.nulls(size, pa.bool_()),
+        "has_consent": pa.array(agreed, mask=~(agreed | refused)),
+    }
+    unknown = {field: senses[field].null_count - texts[field].null_count for field in _IF_UNKNOWN if field in texts}
+    return columns, [f"{_IF_UNKNOWN[field]}: {count:,}." for field, count in unknown.items() if count]
+
+
+def _senses(column: Column, topics: tuple[str, ...]) -> Column:
+    def sense(value: str) -> str | None:
+        return next((found for topic in topics if (found := sense_of(value, topic))), None)
+
+    # Times are nearly all distinct, and none of them is a word.
+    words = pc.if_else(pc.match_substring_regex(column, r"\d[-/.:]\d+[-/.:]\d"), None, column)
+    return by_value(words, sense, pa.string())

@@ -1,0 +1,79 @@
+"""The words that exports use, in six languages. They are kept in `headings.toml` and `words.toml`."""
+
+import re
+import tomllib
+import unicodedata
+from collections.abc import Iterable, Sequence
+from fnmatch import translate
+from functools import cache
+from importlib.resources import files
+from typing import Any, NamedTuple
+
+PREFERRED, USUAL, VAGUE = range(3)
+_ASIDE = re.compile(r"\((optional|required|optionnel|facultatif|opcional|facoltativo|optioneel|utc|gmt)\)")
+_LONGEST_WORD = 300
+
+
+class Meaning(NamedTuple):
+    field: str
+    rank: tuple[int, int]  # of two columns that fit one field, the lower rank is read
+
+
+def _load(name: str) -> dict[str, Any]:
+    return tomllib.loads((files(__package__) / name).read_text(encoding="utf-8"))
+
+
+HEADINGS, WORDS = _load("headings.toml"), _load("words.toml")
+
+
+def fold(text: str, keep: str = "") -> str:
+    """Letters and digits alone, without case or accents: `E-Mail` and `email` are one heading."""
+    plain = _ASIDE.sub("", unicodedata.normalize("NFKD", text[:_LONGEST_WORD]).casefold()).replace("#", "number")
+    return "".join(character for character in plain if character.isalnum() or character in keep) or text
+
+
+def folded(words: Iterable[str]) -> set[str]:
+    return {fold(word) for word in words}
+
+
+@cache
+def meanings(kind: str) -> dict[str, Meaning]:
+    """What each folded heading means in a file of registrations, or of scans."""
+    found: dict[str, Meaning] = {}
+    for field, lists in (HEADINGS["both"] | HEADINGS[kind]).items():
+        usual = [fold(heading) for heading in lists["usual"]]
+        if lists.get("is_personal"):
+            for place, pattern in enumerate(folded_patterns(), start=100):
+                found |= {pattern.replace("_", key): Meaning(field, (PREFERRED, place)) for key in usual}
+        found |= {key: Meaning(field, (USUAL, 0)) for key in usual}
+        for tier, name in ((PREFERRED, "preferred"), (VAGUE, "vague")):
+            found |= {fold(heading): Meaning(field, (tier, place)) for place, heading in enumerate(lists.get(name, []))}
+    return found
+
+
+@cache
+def folded_patterns() -> list[str]:
+    return [fold(pattern, keep="_") for pattern in HEADINGS["of_the_attendee"]]
+
+
+@cache
+def _patterns(topic: str) -> dict[str, re.Pattern[str]]:
+    return {
+        sense: re.compile("|".join(translate(fold(word, keep="*")) for word in words))
+        for sense, words in WORDS[topic].items()
+    }
+
+
+def sense_of(value: str, topic: str) -> str | None:
+    """The first list under `topic` in `words.toml` that holds this value."""
+    key = fold(value)
+    return next((sense for sense, pattern in _patterns(topic).items() if pattern.match(key)), None)
+
+
+def is_footer(row: Sequence[str | None]) -> bool:
+    """Whether a row is a total, or a line of small print, with nothing but figures beside it."""
+    cells = [cell for cell in row if cell and cell.strip()]
+    texts = [cell for cell in cells if any(map(str.isalpha, cell))]
+    labels = [re.sub(r"[\d#]", "", text) for text in texts]
+    senses = [sense_of(label, "footers") for label in labels]
+    return bool(senses) and ("small_print" in senses[:1] or all(senses))
