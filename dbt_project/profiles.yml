@@ -5,7 +5,7 @@ badgelink:
       type: duckdb
       # The file must be called badgelink.duckdb: DuckDB names the catalog after it.
       path: "{{ env_var('BADGELINK_DATABASE', 'badgelink.duckdb') }}"
-      threads: 1
+      threads: 2
       # The same options as every other connection, or DuckDB refuses to share the open file.
       config_options:
         autoinstall_known_extensions: false

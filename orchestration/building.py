@@ -29,6 +29,7 @@ def building(
             start_draft(build)
         yield build
     finally:
+        dbt.close()  # it may still be writing in the draft, which is about to be deleted
         draft.close()
 
 

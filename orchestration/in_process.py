@@ -29,9 +29,7 @@ def execute(build: Build) -> None:
             run_config={"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}},
             raise_on_error=False,
         )
-    if build.failure:
-        raise build.failure
-    build.raise_faults()
+    build.raise_any_failure()
     if not result.success:
         raise RuntimeError("\n".join(str(event.event_specific_data) for event in result.all_events if event.is_failure))
 

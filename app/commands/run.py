@@ -42,18 +42,19 @@ def run(args: argparse.Namespace) -> None:
             print(f"{printable(args.data)}: {counted(len(plan.to_read), 'edition')} to read{kept}", flush=True)
 
             from badgelink.orchestration.building import building
-            from badgelink.orchestration.in_process import execute
 
-            gc.freeze()
-            gc.enable()
             with building(plan, warehouse, draft, dbt, _announce) as build:
+                build.get_ahead()
+                from badgelink.orchestration.in_process import execute
+
+                gc.freeze()
+                gc.enable()
                 execute(build)
     print(f"\n{build.summary}\n\nWarehouse: {warehouse.database}\nReport:    {warehouse.report}")
 
 
 def _announce(doing: str) -> None:
-    if doing:
-        print(f"  {doing}", flush=True)
+    print(f"  {doing}", flush=True)
 
 
 def _chosen(editions: list[str], names: list[str] | None) -> list[str] | None:

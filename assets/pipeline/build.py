@@ -40,6 +40,7 @@ class Stage:
     run: Callable[["Build"], None]
     checks: Sequence[Check]
     inputs: Sequence[str] = ()  # what its Python reads; a dbt model names its own
+    start: Callable[["Build"], None] | None = None  # sets work going in another process, which `run` waits for
 
 
 @dataclass
@@ -58,18 +59,35 @@ class Build:
 
     def run_through(self, last: Stage) -> Mapping[Check, Finding]:
         """Run the stages up to this one, each once, and give what its checks found. Earlier faults stop it."""
-        for stage in self.stages[: self.stages.index(last) + 1]:
+        for position, stage in enumerate(self.stages[: self.stages.index(last) + 1]):
             if stage.name not in self.findings:
-                self.raise_faults()
-                if not self.plan.is_current:
-                    self.announce(stage.doing)
-                    stage.run(self)
-                self.findings[stage.name] = {check: check.run(self) for check in stage.checks}
+                self.raise_any_failure()
+                self._run(stage, following=self.stages[position + 1 : position + 2])
         return self.findings[last.name]
+
+    def get_ahead(self) -> None:
+        """Go as far as handing over to dbt, which then works while Dagster loads. A failure awaits the first step."""
+        first_for_dbt = next(position for position, stage in enumerate(self.stages) if stage.start)
+        try:
+            with explaining_shortages():
+                self.run_through(self.stages[first_for_dbt - 1])
+        except Exception as error:
+            self.failure = error
+
+    def _run(self, stage: Stage, following: Sequence[Stage]) -> None:
+        if not self.plan.is_current:
+            if not stage.start:
+                self.announce(stage.doing)
+            stage.run(self)
+        self.findings[stage.name] = {check: check.run(self) for check in stage.checks}
+        for each in following:  # started now, so that Dagster records this stage's results in the meantime
+            if each.start and not self.faults and not self.plan.is_current:
+                self.announce(each.doing)
+                each.start(self)
 
     def finish(self) -> None:
         self.run_through(self.stages[-1])
-        self.raise_faults()
+        self.raise_any_failure()
         if not self.plan.is_current:
             self.publish()
 
@@ -77,7 +95,9 @@ class Build:
     def faults(self) -> list[str]:
         return [fault for found in self.findings.values() for finding in found.values() for fault in finding.faults]
 
-    def raise_faults(self) -> None:
+    def raise_any_failure(self) -> None:
+        if self.failure:
+            raise self.failure
         if self.faults:
             raise BadgelinkError("\n  ".join([f"A check failed. {KEPT}", *self.faults]))
 

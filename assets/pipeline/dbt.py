@@ -31,28 +31,33 @@ class Dbt:
             start_new_session=True,  # Ctrl-C is for the parent, which then ends the worker
         )
 
-    def run(self, database: Path, models: Sequence[str]) -> None:
-        """Build these models. No other process may have the database open."""
+    def start(self, database: Path, models: Sequence[str]) -> None:
+        """Set dbt building these models. No other process may open the database until `wait` returns."""
         self._ask(task="run", database=str(database), models=list(models))
 
-    def describe(self, name: str) -> None:
-        """See that the cache holds this description of the project."""
-        if not (cache_folder() / name).exists():
-            self._ask(task=name)
-
-    def close(self) -> None:
-        self._worker.kill()
-        self._worker.communicate()
-
-    def _ask(self, **request: object) -> None:
-        assert self._worker.stdin and self._worker.stdout
-        with suppress(BrokenPipeError):
-            print(json.dumps(request), file=self._worker.stdin, flush=True)
+    def wait(self) -> None:
+        assert self._worker.stdout
         reply = self._worker.stdout.readline()
         if not reply:
             raise BadgelinkError("dbt was stopped, perhaps for lack of memory. Nothing was published; run again.")
         if failure := json.loads(reply):
             raise DbtError(failure)
+
+    def describe(self, name: str) -> None:
+        """See that the cache holds this description of the project."""
+        if not (cache_folder() / name).exists():
+            self._ask(task=name)
+            self.wait()
+
+    def close(self) -> None:
+        if self._worker.returncode is None:
+            self._worker.kill()
+            self._worker.communicate()
+
+    def _ask(self, **request: object) -> None:
+        assert self._worker.stdin
+        with suppress(BrokenPipeError):
+            print(json.dumps(request), file=self._worker.stdin, flush=True)
 
 
 def described(name: str) -> Any:

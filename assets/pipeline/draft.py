@@ -71,6 +71,9 @@ class Draft:
             if table.is_raw:
                 self.db.execute(f"drop view {name}")
 
-    def run_dbt(self, models: Sequence[Table]) -> None:
+    def hand_to_dbt(self, models: Sequence[Table]) -> None:
         self.close()
-        self._dbt.run(self.files.database, [model.name for model in models])
+        self._dbt.start(self.files.database, [model.name for model in models])
+
+    def wait_for_dbt(self) -> None:
+        self._dbt.wait()

@@ -74,7 +74,8 @@ def _note_editions(context: dg.AssetExecutionContext, build: Build, table: str) 
 
 
 def _row_count(checked: Mapping[Check, Finding]) -> dict[str, Any]:
-    return {"dagster/row_count": finding.rows for finding in checked.values() if finding.rows is not None}
+    counts = [finding.rows for finding in checked.values() if finding.rows is not None]
+    return {"dagster/row_count": counts[0]} if counts else {}
 
 
 def _result(check: Check, finding: Finding) -> dg.AssetCheckResult:

@@ -16,6 +16,7 @@ from badgelink.assets.store.erasures import erased_ids
 from badgelink.assets.warehouse import Warehouse
 
 NOTE = "last_run.json"
+AFTER_STAGING = {"model", "schedule", "segments"}  # settings that leave the staged rows as they are
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ def plan_run(
     strays = [
         name for name in stray_files(data) if not (data / name).resolve().is_relative_to(warehouse.folder.resolve())
     ]
-    staging = _digest(code_fingerprint(), settings.columns, settings.extra, _erased(warehouse))
+    staging = _digest(code_fingerprint(), settings.model_dump(exclude=AFTER_STAGING), _erased(warehouse))
     linking = _digest(settings.model_dump(exclude={"schedule"}), revision(warehouse), str(data.resolve()), strays)
     last, is_intact = last_run(warehouse)
     reusable = last.editions if is_intact and last.staging == staging and not rebuild else {}

@@ -1,6 +1,7 @@
 """The stages of a run, in order, with what each builds and checks. The dbt project says which tables those are."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from datetime import UTC, datetime
 from functools import cache
 from importlib.metadata import version
@@ -25,16 +26,15 @@ LINKING_INPUTS = ("registrations", "scans", "surname_frequencies", "employer_fre
 
 @cache
 def stages() -> list[Stage]:
-    staged, marts = models(after_linking=False), models(after_linking=True)
     labels = Check("registration_people", "labels_agree", "The labels do not contradict the model.", _check_labels)
     accounts = Check(REPORT, "every_row_accounted_for", "Each row read was set aside or has a person.", _check_accounts)
     return [
         _stage("intake", "Reading the exports", tables_of("intake"), read_editions, inputs=[EXPORTS]),
-        _stage("settings", "", tables_of("run"), _note_settings, inputs=[EXPORTS]),
-        _stage("staging", "Normalising", staged, lambda build: build.draft.run_dbt(staged)),
+        _stage("settings", "Noting the settings", tables_of("run"), _note_settings, inputs=[EXPORTS]),
+        _dbt_stage("staging", "Normalising", models(after_linking=False)),
         _stage("linking", "Linking", tables_of("linkage"), _link, inputs=LINKING_INPUTS),
         _stage("identity", "Assigning person ids", tables_of("identity"), _identify, ["merges"], also=[labels]),
-        _stage("marts", "Building people and marts", marts, lambda build: build.draft.run_dbt(marts)),
+        _dbt_stage("marts", "Building people and marts", models(after_linking=True)),
         Stage("report", "Writing the report", [REPORT], _report, [accounts], inputs=REPORT_INPUTS),
     ]
 
@@ -48,6 +48,11 @@ def _stage(
     also: Sequence[Check] = (),
 ) -> Stage:
     return Stage(name, doing, [table.name for table in tables], run, [*map(_contract, tables), *also], inputs)
+
+
+def _dbt_stage(name: str, doing: str, tables: Sequence[Table]) -> Stage:
+    stage = _stage(name, doing, tables, lambda build: build.draft.wait_for_dbt())
+    return replace(stage, start=lambda build: build.draft.hand_to_dbt(tables))
 
 
 def _contract(table: Table) -> Check:
