@@ -4,6 +4,7 @@ import random
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
 from badgelink.assets.store.labels import Kind, Sample, Stratum, question_about, samples, save_sample
@@ -69,6 +70,10 @@ class Frame:
         """).fetchall()
         self.strata = [Stratum(plans[plan].name, is_merged, size, mean) for plan, is_merged, size, mean, _ in rows]
         self.checksum = "-".join(f"{row[0]}:{row[-1]:x}" for row in rows)
+
+    def pairs(self) -> pa.Table:
+        query = "select left_key, right_key, ?[plan + 1] as stratum from frame"
+        return self._db.execute(query, [[plan.name for plan in self._plans]]).to_arrow_table()
 
     def sample(self, warehouse: Warehouse) -> Sample | None:
         """The sample that was drawn from these very pairs, if any was."""

@@ -3,7 +3,7 @@
 The textbook variance is zero for a stratum with no errors, so it claims certainty about thousands of pairs from a few
 dozen labels. Here each stratum's unlabelled pairs are instead drawn many times from what its labels allow, with one
 imagined label added where it would do the most harm, and as many times with one added where it would do the most good.
-For a single large stratum that is exactly the mid-p binomial interval: 299 labels without an error show 0.99.
+For a single large stratum that gives the mid-p binomial interval, where it takes 299 faultless labels to show 0.99.
 """
 
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ import numpy as np
 from badgelink.assets.reports.text import percent
 
 HIT, MISS, NEITHER = range(3)
-DRAWS = 10_000
+DRAWS = 20_000
 
 
 @dataclass(frozen=True)

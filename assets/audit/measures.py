@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import astuple
 
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
@@ -15,18 +15,12 @@ from badgelink.assets.warehouse import Warehouse
 Merged = Mapping[int, bool]  # by question id; a pair is left out when one of its registrations has gone
 
 
-@dataclass(frozen=True)
-class Band:
-    """What the model said of a stratum, beside what its labels say."""
-
-    stratum: Stratum
-    labels: int
-    same: Interval | None
-
-
 def as_table(questions: Sequence[Question]) -> pa.Table:
-    names = ("question_id", "left_key", "right_key")
-    return pa.table({name: pa.array([getattr(question, name) for question in questions], pa.int64()) for name in names})
+    kinds = {"question_id": pa.int64(), "left_key": pa.int64(), "right_key": pa.int64(), "is_same": pa.bool_()}
+    columns = {
+        name: pa.array([getattr(question, name) for question in questions], kind) for name, kind in kinds.items()
+    }
+    return pa.table(columns | {"position": pa.array(range(len(questions)), pa.int64())})
 
 
 def together(db: DuckDBPyConnection, questions: Sequence[Question]) -> dict[int, bool]:
@@ -69,11 +63,16 @@ def recall(sample: Sample, merged: Merged) -> Interval | None:
     )
 
 
-def share_same(sample: Sample, stratum: Stratum) -> Band:
+def share_same(sample: Sample, stratum: Stratum) -> Interval | None:
+    """Of a stratum's pairs, the share that are one person."""
     labels = [question.is_same for question in sample.labelled_in(stratum)]
-    return Band(
-        stratum, len(labels), estimate([Tally(stratum.population, (labels.count(True), labels.count(False), 0))])
-    )
+    return estimate([Tally(stratum.population, (labels.count(True), labels.count(False), 0))])
+
+
+def wrong_pairs(same: Interval, stratum: Stratum) -> Interval:
+    """How many of a stratum's pairs were wrongly merged, or wrongly left apart."""
+    shares = (1 - same.value, 1 - same.high, 1 - same.low) if stratum.is_merged else astuple(same)
+    return Interval(*(stratum.population * share for share in shares))
 
 
 def _counts(

@@ -110,10 +110,10 @@ def save_sample(
         return _read_sample(store, sample_id, frame)
 
 
-def known_answers(warehouse: Warehouse) -> dict[int, bool | None]:
-    """Every question of every sample that is not discarded, with its label."""
+def all_questions(warehouse: Warehouse) -> dict[int, Question]:
+    """Of every sample that is not discarded, by id."""
     kept = samples(warehouse, "audit") + samples(warehouse, "compare")
-    return {question.question_id: question.is_same for sample in kept for question in sample.questions}
+    return {question.question_id: question for sample in kept for question in sample.questions}
 
 
 def record_label(warehouse: Warehouse, question_id: int, is_same: bool | None, reviewer: str | None = None) -> None:
