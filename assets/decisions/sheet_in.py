@@ -13,7 +13,6 @@ from badgelink.assets.decisions.sheet_out import row_code
 from badgelink.assets.decisions.verdicts import read_verdict
 from badgelink.assets.errors import BadgelinkError
 from badgelink.assets.intake.sheets import read_sheet
-from badgelink.assets.reports.sheets import unguarded
 from badgelink.assets.reports.text import listed
 from badgelink.assets.store.authors import author
 from badgelink.assets.store.database import open_store
@@ -22,6 +21,7 @@ from badgelink.assets.warehouse import Warehouse
 
 _NEEDED = ("decision", "left_id", "right_id")
 _OPTIONAL = ("decided_by", "question")
+_LINE = "line of the sheet"
 
 
 @dataclass(frozen=True)
@@ -45,15 +45,16 @@ def read_answers(warehouse: Warehouse, db: DuckDBPyConnection, path: Path, by: s
 
 
 def _rows(path: Path) -> list[tuple[int, dict[str, str | None]]]:
-    table = read_sheet(path)
+    table = read_sheet(path, _NEEDED, line_column=_LINE)
     headings = ["_".join(heading.casefold().split()) for heading in table.column_names]
     if unclear := [name for name in _NEEDED if headings.count(name) != 1]:
         raise BadgelinkError(
             f"{path} needs exactly one column headed {listed(unclear)}. `badgelink decide sheet` writes such a sheet."
         )
     names = [name for name in (*_NEEDED, *_OPTIONAL) if name in headings]
-    columns = [unguarded(table.column(headings.index(name))).to_pylist() for name in names]
-    return [(row, dict(zip(names, cells, strict=True))) for row, cells in enumerate(zip(*columns, strict=True), 2)]
+    columns = [table[_LINE], *(table.column(headings.index(name)) for name in names)]
+    rows = zip(*(column.to_pylist() for column in columns), strict=True)
+    return [(number, dict(zip(names, cells, strict=True))) for number, *cells in rows]
 
 
 def _claim(store: Connection, db: DuckDBPyConnection, row: Mapping[str, str | None], is_same: bool) -> Claim | None:

@@ -88,7 +88,8 @@ class _Today:
             from named join sizes using (person_id)
         """).fetchall()
         scans = db.execute(f"""
-            select scan_key, concat_ws('/', "show", edition, exhibitor, scan_id), if(status = 'matched', person_id, null)
+            select scan_key, concat_ws('/', "show", edition, exhibitor, scan_id),
+                if(status = 'matched', person_id, null)
             from scan_matches where scan_key in {among(keys)}
         """).fetchall()
         self._full_id = {key: full_id for key, full_id, _ in (*registrations, *scans)}

@@ -16,7 +16,7 @@ VERSION = 1
 WAIT_SECONDS = 30
 
 # A run reads the tables of these scripts, so a change to any of them must change the revision.
-RUN_INPUTS = {"decisions.sql", "erasures.sql", "labels.sql"}
+RUN_INPUTS = {"decisions.sql", "erasures.sql", "labels.sql", "samples.sql"}
 
 
 @contextmanager
@@ -45,7 +45,7 @@ def open_store(warehouse: Warehouse, *, lock: bool = False) -> Iterator[sqlite3.
 
 
 def revision(warehouse: Warehouse) -> str:
-    """A token that changes whenever decisions, labels or erasures do. It is empty until there are some."""
+    """A token that changes whenever decisions, labels, their samples or erasures do. It is empty until then."""
     if not warehouse.store.exists():
         return ""
     with open_store(warehouse) as store:
