@@ -10,6 +10,28 @@ from badgelink.assets.reports.attention import Notice, notices
 from badgelink.assets.reports.text import aligned, counted, printable
 from badgelink.assets.warehouse import Warehouse
 
+_LARGEST = 10
+_FIGURES = """
+    select version, built_at, merge_at, review_at, files.*, (select count(*) from review_queue) as doubtful_pairs
+    from run_info, (
+        select
+            count(distinct "show") filter (kind = 'registrations' and rows_accepted > 0) as shows,
+            count(distinct ("show", edition)) filter (kind = 'registrations' and rows_accepted > 0) as editions,
+            coalesce(sum(rows_read), 0)::bigint as rows_read,
+            coalesce(sum(rows_rejected), 0)::bigint as rows_set_aside
+        from source_files
+    ) as files
+"""
+_SIZES = f"""
+    select size, count(*), min(person_id, {_LARGEST})
+    from (select person_id, count(*) as size from registration_people group by all)
+    group by size order by size
+"""
+_LAYOUTS = """
+    select list(source_file order by source_file), columns_read, columns_ignored
+    from source_files where columns_read is not null group by kind, columns_read, columns_ignored order by kind, 1
+"""
+
 
 @dataclass(frozen=True)
 class Layout:
@@ -30,13 +52,21 @@ class Summary:
     editions: int
     rows_read: int
     rows_set_aside: int
-    registrations: int
-    people: int
+    people_by_size: dict[int, int]  # how many people have each number of registrations
+    largest: list[tuple[str, int]]  # person ids, with their number of registrations
     doubtful_pairs: int
     scans: dict[str, int]  # by status
     verdict: Verdict
     notices: list[Notice]
     layouts: list[Layout]
+
+    @property
+    def people(self) -> int:
+        return sum(self.people_by_size.values())
+
+    @property
+    def registrations(self) -> int:
+        return sum(size * people for size, people in self.people_by_size.items())
 
     @property
     def duplicates(self) -> int:
@@ -49,30 +79,17 @@ class Summary:
 
 
 def summarise(db: DuckDBPyConnection, warehouse: Warehouse) -> Summary:
-    [figures] = db.execute("""
-        select version, built_at, merge_at, review_at, files.*,
-            (select count(*) from registration_people), (select count(*) from people), (select count(*) from review_queue)
-        from run_info, (
-            select
-                count(distinct "show") filter (rows_accepted > 0),
-                count(distinct ("show", edition)) filter (rows_accepted > 0),
-                coalesce(sum(rows_read), 0),
-                coalesce(sum(rows_rejected), 0)
-            from source_files where kind != 'other'
-        ) as files
-    """).fetchall()
+    [figures] = db.execute(_FIGURES).to_arrow_table().to_pylist()
+    sizes = db.execute(_SIZES).fetchall()
     scans = dict(db.execute("select status, count(*) from scan_matches group by all").fetchall())
-    layouts = db.execute("""
-        select list(source_file order by source_file), columns_read, columns_ignored
-        from source_files where columns_read is not null group by kind, columns_read, columns_ignored order by kind, 1
-    """).fetchall()
-    names = Summary.__dataclass_fields__
     return Summary(
-        **dict(zip(names, figures, strict=False)),
+        **figures,
+        people_by_size={size: people for size, people, _ in sizes},
+        largest=[(person, size) for size, _, some in reversed(sizes) for person in some][:_LARGEST],
         scans={status: scans.get(status, 0) for status in ("matched", "review", "unmatched")},
         verdict=verdict(db, warehouse),
         notices=notices(db),
-        layouts=[Layout(*layout) for layout in layouts],
+        layouts=[Layout(*layout) for layout in db.execute(_LAYOUTS).fetchall()],
     )
 
 

@@ -49,7 +49,8 @@ def _rows(db: DuckDBPyConnection) -> Iterator[Notice]:
 def _lone_scans(db: DuckDBPyConnection) -> Iterator[Notice]:
     editions = """
         select concat_ws('/', "show", edition) from source_files group by all
-        having bool_or(kind = 'scans' and rows_accepted > 0) and not bool_or(kind = 'registrations' and rows_accepted > 0)
+        having bool_or(kind = 'scans' and rows_accepted > 0)
+            and not bool_or(kind = 'registrations' and rows_accepted > 0)
         order by all
     """
     for edition in _column(db, editions):

@@ -12,7 +12,8 @@ from badgelink.assets.reports.text import aligned, percent, signed
 
 _FIELDS = """
     concat_ws(' ', first_name, last_name) as name, company, job_title as "job title", email, phone,
-    concat_ws(', ', city, postcode, country) as place, badge_id as badge, source_file || ' line ' || source_line as source
+    concat_ws(', ', city, postcode, country) as place, badge_id as badge,
+    source_file || ' line ' || source_line as source
 """
 _WIDEST = 48
 

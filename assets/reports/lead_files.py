@@ -85,8 +85,8 @@ def _basis(count: SegmentCount) -> list[str]:
     sentences = [f"They are {count.definition}."]
     if count.confirmed:
         sentences.append(
-            f"Of those confirmed, {count.on_declaration:,} rest on a declaration, {count.on_job_title:,} on a job "
-            f"title and {count.on_both:,} on both."
+            f"The count rests for {count.on_declaration:,} on a declaration, {count.on_job_title:,} on a job title "
+            f"and {count.on_both:,} on both."
         )
     if count.undecided:
         sentences.append(f"Not counted: {counted(count.undecided, 'person', 'people')} who said too little to tell.")

@@ -3,6 +3,7 @@
 The page names no person, so that it can be passed on. Ids lead to the details through `badgelink explain`.
 """
 
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,12 +15,13 @@ from badgelink.assets.reports import model_charts
 from badgelink.assets.reports.charts import Bar, bars, waterfall
 from badgelink.assets.reports.pages import write_page
 from badgelink.assets.reports.svg import DOUBT, FOR, NEUTRAL, TOTAL
+from badgelink.assets.reports.text import counted
 from badgelink.assets.summary import Summary
 
 REPORT_INPUTS = (
     *("run_info", "source_files", "rejected_rows", "surname_frequencies", "employer_frequencies"),
     *("blocking_rules", "match_weights", "model_fits", "scored_pairs", "merges", "dependence_audit"),
-    *("decision_conflicts", "registration_people", "people", "review_queue", "scan_matches"),
+    *("decision_conflicts", "registration_people", "review_queue", "scan_matches"),
 )
 
 # Each example is the pair of that outcome whose score is nearest to these bits.
@@ -46,8 +48,8 @@ def write_report(db: DuckDBPyConnection, summary: Summary, path: Path) -> None:
         "report.html",
         path,
         summary=summary,
-        loyalty=_loyalty(db),
-        largest=_largest(db),
+        loyalty=_loyalty(summary),
+        largest=_largest(summary),
         scores=model_charts.scores(db, summary.merge_at, summary.review_at),
         weights=model_charts.weights(db),
         priors=model_charts.priors(db),
@@ -67,18 +69,16 @@ def _records(db: DuckDBPyConnection, query: str) -> list[dict]:
     return db.execute(query).to_arrow_table().to_pylist()
 
 
-def _loyalty(db: DuckDBPyConnection) -> Markup:
-    rows = db.execute("select least(registrations, 10), count(*) from people group by all order by all").fetchall()
-    names = {1: "1 registration", 10: "10 or more"}
-    return bars(
-        [Bar(names.get(size, str(size)), n, f"{n:,}") for size, n in rows], "People by registrations", names=110
-    )
+def _loyalty(summary: Summary) -> Markup:
+    groups: Counter[str] = Counter()
+    for size, people in summary.people_by_size.items():
+        groups[counted(size, "registration") if size < 10 else "10 or more"] += people
+    return bars([Bar(name, n, f"{n:,}") for name, n in groups.items()], "People by their registrations", names=120)
 
 
-def _largest(db: DuckDBPyConnection) -> Markup:
-    rows = db.execute("select person_id, registrations, editions from people order by 2 desc, 1 limit 10").fetchall()
-    largest = [Bar(person, size, f"{size:,} in {editions:,}") for person, size, editions in rows]
-    return bars(largest, "The people with the most registrations", names=130)
+def _largest(summary: Summary) -> Markup:
+    rows = [Bar(person, size, f"{size:,}") for person, size in summary.largest]
+    return bars(rows, "The people with the most registrations", names=130)
 
 
 def _examples(db: DuckDBPyConnection, summary: Summary) -> list[Example]:
