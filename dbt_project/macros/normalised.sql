@@ -58,7 +58,7 @@ joined as (
     left join countries on countries.typed = country
 )
 
-select * exclude (full_name, phone_digits, is_placeholder) replace (
+select * exclude (phone_digits, is_placeholder) replace (
         {{ email_address('email') }} as email,
         if(is_placeholder, null, given_key) as given_key,
         if(is_placeholder, null, middle_key) as middle_key,

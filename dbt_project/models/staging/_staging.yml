@@ -3,7 +3,7 @@ models:
     description: One accepted row of a registration export, as typed, with the keys that it is matched on.
     config: {contract: {enforced: true}}
     columns:
-      - &show {name: show, data_type: varchar, description: The show's folder name., config: {meta: {required: true}}}
+      - &show {name: show, quote: true, data_type: varchar, description: The show's folder name., config: {meta: {required: true}}}
       - &edition {name: edition, data_type: varchar, description: The edition's folder name., config: {meta: {required: true}}}
       - &edition_year {name: edition_year, data_type: smallint, description: The year that the edition's name starts with., config: {meta: {required: true}}}
       - {name: registration_id, data_type: varchar, description: "The row's id, unique within its edition.", config: {meta: {required: true}}}
@@ -13,6 +13,7 @@ models:
       - &badge_id {name: badge_id, data_type: varchar, description: The badge number. It need not be unique.}
       - &first_name {name: first_name, data_type: varchar, description: "As typed, or taken from the full name."}
       - &last_name {name: last_name, data_type: varchar, description: "As typed, or taken from the full name."}
+      - &full_name {name: full_name, data_type: varchar, description: "As typed, where the file has one column for the name."}
       - &email {name: email, data_type: varchar, description: In lower case; null where the cell holds no address.}
       - &phone {name: phone, data_type: varchar, description: As typed.}
       - &company {name: company, data_type: varchar, description: As typed.}
@@ -55,6 +56,7 @@ models:
       - *badge_id
       - *first_name
       - *last_name
+      - *full_name
       - *email
       - *phone
       - *company
