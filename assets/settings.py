@@ -116,17 +116,33 @@ def load_settings(data: Path) -> Settings:
     if not path.is_file():
         return Settings()
     try:
-        return Settings.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig")))
+        settings = Settings.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig")))
     except UnicodeDecodeError:
         raise BadgelinkError(f"{path} is not UTF-8 text. Save it again as UTF-8.") from None
     except tomllib.TOMLDecodeError as error:
         raise BadgelinkError(f"{path} is not valid TOML: {error}. Correct that line.") from None
     except ValidationError as error:
         raise BadgelinkError(f"{path}: " + " ".join(_describe(fault) for fault in error.errors())) from None
+    _check_folders(path, settings.columns, data)
+    return settings
+
+
+def _check_folders(path: Path, table: dict[str, Any], folder: Path) -> None:
+    """A misspelt show or edition would leave its columns unset, and say nothing."""
+    for name, inner in table.items():
+        if isinstance(inner, dict):
+            if name not in {entry.name for entry in folder.iterdir() if entry.is_dir()}:
+                raise BadgelinkError(
+                    f"{path}: [columns] names {name!r}, and {folder} has no such folder. "
+                    'Write a show as [columns."SHOW"], and an edition as [columns."SHOW"."EDITION"].'
+                )
+            _check_folders(path, inner, folder / name)
 
 
 def _describe(fault: Any) -> str:
     key = ".".join(str(part) for part in fault["loc"])
     if fault["type"] == "extra_forbidden":
         return f"{key} is not a setting. Remove it, or correct its spelling."
+    if fault["type"] in ("float_type", "int_type"):
+        return f"{key} must be a number. Write it without quotes."
     return f"{key}: {fault['msg'].removeprefix('Value error, ')}."

@@ -15,7 +15,9 @@ Mask = NDArray[np.bool_]
 
 _PADDING = " \u00a0\u2007\u2009\u200b\u200e\u200f\u202a\u202c\u202d\u202f\u3000\ufeff"
 # `="01234"` and `'+44` are how exports stop Excel from reading text as a number or a formula. `'t Hart` is a name.
-_WRAPPED = r"""^="(.*)"$|^'([-+=@0-9].*)$"""
+_WRAPPED = r"""^=?"([^"]*)"$|^'([-+=@0-9].*)$"""
+# Line breaks, tabs and a terminal's colour codes. Excel writes a carriage return as _x000D_.
+_CONTROLS = r"(_x000D_| )*(\x1b\[[0-9;]*m|[\x00-\x1f])[\x00-\x1a ]*"
 _NO_VALUE = pa.array(["", "#N/A", "#NV", "#NAME?", "#REF!", "#VALUE!", "#WERT!", "#DIV/0!", "#NUM!", "#ERROR!"])
 
 
@@ -23,7 +25,7 @@ def _byte_set(members: Iterable[int]) -> Mask:
     return np.isin(np.arange(256), list(members))
 
 
-_ODD_START = _byte_set(mark.encode()[0] for mark in _PADDING + "='#")
+_ODD_START = _byte_set(mark.encode()[0] for mark in _PADDING + "=\"'#")
 _ODD_END = _byte_set(mark.encode()[-1] for mark in _PADDING)
 
 
@@ -52,7 +54,7 @@ def longest(column: Column) -> int:
 def tidy(column: Column) -> Column:
     """Trimmed, on one line, and null where blank."""
     if may_hold_controls(column):
-        return _trimmed(pc.replace_substring_regex(column, r"(_x000D_| )*[\x00-\x1f][\x00-\x20]*", " "))
+        return _trimmed(pc.replace_substring_regex(column, _CONTROLS, " "))
     return column if all(_is_trim(chunk) for chunk in column.chunks if len(chunk)) else _trimmed(column)
 
 

@@ -25,7 +25,7 @@ _DAY_AND_TIME = (
     r"[\s\x{a0}\x{202f}]*(?:(?P<half>[ap])\.? ?m\b)?.*)?$"
 )
 _NUMERIC = re.compile(r"(?<!\d)(\d\d?) ?([-/.]) ?(\d\d?) ?[-/.] ?(\d{4}|\d\d)(?!\d)")
-_YEAR_FIRST = re.compile(r"(\d{4})(?:[-/.年] ?(\d\d?)[-/.月] ?(\d\d?)日?\.?|(\d\d)(\d\d))Z?")
+_YEAR_FIRST = re.compile(r"(\d{4})(?:[-/.年] ?(\d\d?)[-/.月] ?(\d\d?)|(\d\d)(\d\d))(?!\d)")
 _SERIAL = re.compile(r"\d{5}([.,]\d+)?")
 _EPOCH = re.compile(r"1\d{9}(\d{3})?")
 _EXCEL_DAY_ZERO = datetime(1899, 12, 30)
@@ -63,7 +63,7 @@ def read_dates(texts: Mapping[str, Column], year: int, default_order: DateOrder 
 
 
 def _order(days: set[str]) -> DateOrder | None:
-    found = [match for day in days if (match := _NUMERIC.search(day))]
+    found = [match for day in days if not _YEAR_FIRST.match(day) and (match := _NUMERIC.search(day))]
     lead = sum(int(match[3]) <= 12 < int(match[1]) <= 31 for match in found)
     lead -= sum(int(match[1]) <= 12 < int(match[3]) <= 31 for match in found)
     if lead:
@@ -90,7 +90,7 @@ def _day(text: str, year: int, order: DateOrder | None) -> datetime | None:
 
 def _numbers(text: str, order: DateOrder | None) -> tuple[str, int, int] | None:
     """The year as written, the month and the day."""
-    if match := _YEAR_FIRST.fullmatch(text):
+    if match := _YEAR_FIRST.match(text):
         return match[1], int(match[2] or match[4]), int(match[3] or match[5])
     if match := _NUMERIC.search(text):
         first, second = int(match[1]), int(match[3])

@@ -21,6 +21,7 @@ from badgelink.assets.intake.vocabulary import is_footer
 
 _SEPARATORS = ",;\t|"
 _DECLARED = re.compile(r'"?sep=([,;\t|])', re.IGNORECASE)
+_LINE_BREAK = r"\r\n?|\n"
 Ragged = dict[int, list[str]]  # the cells of each row that is not as wide as the headings, by its index
 
 
@@ -40,7 +41,7 @@ def read_delimited(path: Path, knows: Knows) -> Sheet:
     if not width:
         return Sheet([], [], np.empty(0, np.int32))
     table, ragged = _parse(path, data, start, separator, width)
-    spans = _spans(table)
+    spans = _spans(table, ragged)
     lines = (above + 1 + np.cumsum(spans) - spans).astype(np.int32)
     if above > header.position + 1 or (spans > 1).any() or b'"' in data[data.rfind(b"\n") + 1 :]:
         _check_quotes(path, data, separator)
@@ -99,7 +100,7 @@ def _parse(path: Path, data: bytes, start: int, separator: str, width: int) -> t
             ),
             arrow_csv.ConvertOptions(column_types=schema, null_values=[""], strings_can_be_null=True, check_utf8=False),
         )
-        ragged = {index: next(csv.reader([text], delimiter=separator)) for index, text in texts.items()}
+        ragged = {index: next(_rows([text], separator)) for index, text in texts.items()}
     except (pa.ArrowInvalid, csv.Error):
         _check_quotes(path, data, separator)
         raise BadgelinkError(
@@ -117,11 +118,13 @@ def _with_ragged(table: pa.Table, ragged: Ragged) -> pa.Table:
     return pa.concat_tables([table, pa.table(columns, schema=table.schema)]).take(np.argsort(places))
 
 
-def _spans(table: pa.Table) -> NDArray[np.int64]:
+def _spans(table: pa.Table, ragged: Ragged) -> NDArray[np.int64]:
     """How many lines each row takes up."""
     spans = np.ones(len(table), np.int64)
     for column in filter(may_hold_controls, table.columns):
-        spans += np.asarray(pc.count_substring_regex(column, r"\r\n?|\n").fill_null(0))
+        spans += np.asarray(pc.count_substring_regex(column, _LINE_BREAK).fill_null(0))
+    for index, cells in ragged.items():
+        spans[index] += sum(len(re.findall(_LINE_BREAK, cell)) for cell in cells[table.num_columns :])
     return spans
 
 

@@ -21,7 +21,7 @@ from badgelink.assets.intake.tables import table_of
 from badgelink.assets.intake.vocabulary import fold, folded, meanings
 from badgelink.assets.settings import Settings
 
-_CODES = ("registration_id", "scan_id", "badge_id", "postcode")
+_CODES = ("registration_id", "scan_id", "badge_id", "postcode", "consent", "refusal")
 _TIMES = ("registered_at", "checked_in_at", "scanned_at")
 _SHORTEST_PHONE = 7
 

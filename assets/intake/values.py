@@ -26,7 +26,7 @@ def text(column: Column) -> Column:
 
 
 def code(column: Column) -> Column:
-    """An id, a badge number or a postcode."""
+    """A value that a spreadsheet may have taken for a number, such as an id or a postcode."""
     column = _whole(text(column))
     return without(column, pc.match_substring_regex(column, _ROUNDED_CODE)) if may_hold(column, "+") else column
 

@@ -11,6 +11,8 @@ from typing import Any, NamedTuple
 
 PREFERRED, USUAL, VAGUE = range(3)
 _ASIDE = re.compile(r"\((optional|required|optionnel|facultatif|opcional|facoltativo|optioneel|utc|gmt)\)")
+_NOT_A_LETTER = re.compile(r"(?!^-\d)[\W_]+")  # -1 is not 1
+_NOT_A_LETTER_OR_STAR = re.compile(r"[^\w*]+|_")
 _LONGEST_WORD = 300
 
 
@@ -26,10 +28,10 @@ def _load(name: str) -> dict[str, Any]:
 HEADINGS, WORDS = _load("headings.toml"), _load("words.toml")
 
 
-def fold(text: str, keep: str = "") -> str:
+def fold(text: str, keep_star: bool = False) -> str:
     """Letters and digits alone, without case or accents: `E-Mail` and `email` are one heading."""
     plain = _ASIDE.sub("", unicodedata.normalize("NFKD", text[:_LONGEST_WORD]).casefold()).replace("#", "number")
-    return "".join(character for character in plain if character.isalnum() or character in keep) or text
+    return (_NOT_A_LETTER_OR_STAR if keep_star else _NOT_A_LETTER).sub("", plain) or text
 
 
 def folded(words: Iterable[str]) -> set[str]:
@@ -39,12 +41,13 @@ def folded(words: Iterable[str]) -> set[str]:
 @cache
 def meanings(kind: str) -> dict[str, Meaning]:
     """What each folded heading means in a file of registrations, or of scans."""
+    patterns = [[fold(side).strip() for side in pattern.split("_")] for pattern in HEADINGS["of_the_attendee"]]
     found: dict[str, Meaning] = {}
     for field, lists in (HEADINGS["both"] | HEADINGS[kind]).items():
         usual = [fold(heading) for heading in lists["usual"]]
         if lists.get("is_personal"):
-            for place, pattern in enumerate(folded_patterns(), start=100):
-                found |= {pattern.replace("_", key): Meaning(field, (PREFERRED, place)) for key in usual}
+            for place, pattern in enumerate(patterns, start=len(lists.get("preferred", []))):
+                found |= {key.join(pattern): Meaning(field, (PREFERRED, place)) for key in usual}
         found |= {key: Meaning(field, (USUAL, 0)) for key in usual}
         for tier, name in ((PREFERRED, "preferred"), (VAGUE, "vague")):
             found |= {fold(heading): Meaning(field, (tier, place)) for place, heading in enumerate(lists.get(name, []))}
@@ -52,14 +55,9 @@ def meanings(kind: str) -> dict[str, Meaning]:
 
 
 @cache
-def folded_patterns() -> list[str]:
-    return [fold(pattern, keep="_") for pattern in HEADINGS["of_the_attendee"]]
-
-
-@cache
 def _patterns(topic: str) -> dict[str, re.Pattern[str]]:
     return {
-        sense: re.compile("|".join(translate(fold(word, keep="*")) for word in words))
+        sense: re.compile("|".join(translate(fold(word, keep_star=True)) for word in words))
         for sense, words in WORDS[topic].items()
     }
 
