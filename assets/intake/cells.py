@@ -4,13 +4,14 @@ Nearly every column of a large export is tidy already. A look at its bytes shows
 """
 
 from collections.abc import Callable, Iterable
+from typing import TypeAlias
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-Column = pa.ChunkedArray
+Column: TypeAlias = pa.ChunkedArray
 Mask = NDArray[np.bool_]
 
 _PADDING = " \u00a0\u2007\u2009\u200b\u200e\u200f\u202a\u202c\u202d\u202f\u3000\ufeff"

@@ -10,10 +10,10 @@ import pyarrow.parquet as pq
 from badgelink.assets.errors import BadgelinkError
 from badgelink.assets.intake import limits
 from badgelink.assets.intake.cells import Column
-from badgelink.assets.intake.grid import Knows, Sheet
+from badgelink.assets.intake.grid import Sheet
 
 
-def read_parquet(path: Path, _knows: Knows) -> Sheet:
+def read_parquet(path: Path) -> Sheet:
     with path.open("rb") as stream:
         try:
             file = pq.ParquetFile(stream, page_checksum_verification=True)

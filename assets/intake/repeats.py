@@ -15,26 +15,40 @@ from badgelink.assets.warehouse import DUCKDB_CONFIG
 
 _PLACE = ("show", "edition", "exhibitor", "source_file", "source_line")
 
-# Rows with no id that are alike within one file are separate tickets. The same rows in another file are a copy.
+_AS_NUMBER = "ltrim({}, '+0')"
+_TO_THE_MINUTE = "date_trunc('minute', {})"
+# A copy that has been through Excel has lost leading zeros, seconds and long phone numbers, and is still a copy.
+_AFTER_EXCEL = {
+    **dict.fromkeys(("badge_id", "postcode"), _AS_NUMBER),
+    **dict.fromkeys(("registered_at", "checked_in_at", "scanned_at"), _TO_THE_MINUTE),
+}
+
+# Rows with no id that are alike within one file are separate tickets. The same rows in another file are a copy,
+# and of a row's copies the fullest is kept.
 _SETTLE = """
 with hashed as (
     select
-        position, source_file, source_line, {id} as given,
-        md5(to_json([{content}])) as content,
+        position, source_file, {id} as given, ltrim(phone, '+0') as phone_digits,
+        to_json([{content}])::varchar as content,
+        md5(to_json([{gist}])) as gist,
         left(md5(to_json([{identity}])), 12) as identity,
         lower(concat_ws(' ', {names})) as name,
         {time} as happened_at
     from rows
+), restored as (
+    select
+        *,
+        concat(gist, coalesce(phone_digits, max(phone_digits) over (partition by given, gist))) as likeness,
+        (-length(replace(content, 'null', '')), -second(happened_at), content, position) as loss
+    from hashed
 ), numbered as (
     select
         *,
-        case when given is null then row_number() over (partition by source_file, given, content order by position) end
+        case when given is null then row_number() over (partition by source_file, given, likeness order by loss) end
             as ticket
-    from hashed
+    from restored
 ), originals as (
-    select
-        *,
-        first(position) over (partition by given, content, ticket order by position) as original
+    select *, first(position) over (partition by given, likeness, ticket order by loss) as original
     from numbered
 ), kept as (
     select
@@ -90,9 +104,12 @@ def _query(columns: list[str], id_column: str) -> str:
     identity = list(DETAILS)
     if "extras" in columns:
         identity.append("case when coalesce(email, phone, badge_id) is null then extras::varchar end")
+    stored = [column for column in columns if column not in _PLACE]
+    gist = [_AFTER_EXCEL.get(column, "{}").format(column) for column in stored if column != "phone"]
     return _SETTLE.format(
         id=id_column,
-        content=", ".join(f"{column}::varchar" for column in columns if column not in _PLACE),
+        content=", ".join(f"{column}::varchar" for column in stored),
+        gist=", ".join(f"{value}::varchar" for value in gist),
         identity=", ".join(identity),
         names=", ".join(NAMES),
         time="scanned_at" if "scanned_at" in columns else "registered_at",

@@ -10,23 +10,17 @@ import pyarrow.compute as pc
 from badgelink.assets.errors import BadgelinkError
 from badgelink.assets.intake import limits
 from badgelink.assets.intake.cells import Column, filled, longest, mask, tidy
-from badgelink.assets.intake.delimited import read_delimited
+from badgelink.assets.intake.editions import SUFFIXES
 from badgelink.assets.intake.grid import Knows, Sheet
-from badgelink.assets.intake.parquet import read_parquet
 from badgelink.assets.intake.vocabulary import fold
-from badgelink.assets.intake.workbooks import read_workbook
 
-_READERS = {".csv": read_delimited, ".tsv": read_delimited, ".xlsx": read_workbook, ".parquet": read_parquet}
 OVERFULL = "more cells than headings"
 
 
 def open_sheet(path: Path, knows: Knows) -> Sheet:
     """The file's list, without its title and its empty rows."""
-    reader = _READERS.get(path.suffix.lower())
-    if reader is None:
-        raise BadgelinkError(f"{path} is not in a form that can be read. Save it as one of {', '.join(_READERS)}.")
     limits.check_size(path, path.stat().st_size)
-    sheet = reader(path, knows)
+    sheet = _read(path, knows)
     if not any(sheet.headings):
         raise BadgelinkError(f"{path} is empty, or its first {limits.HEADER_ROWS} rows are. Replace it, or remove it.")
     for column in sheet.columns:
@@ -53,6 +47,24 @@ def read_sheet(path: Path, expected: Collection[str] = (), line_column: str | No
         )
     table = pa.table(sheet.columns, names=sheet.headings)
     return table.append_column(line_column, pa.array(sheet.lines)) if line_column else table
+
+
+def _read(path: Path, knows: Knows) -> Sheet:
+    # Each form's library is slow to import, and most portfolios need only one.
+    match path.suffix.lower():
+        case ".csv" | ".tsv":
+            from badgelink.assets.intake.delimited import read_delimited
+
+            return read_delimited(path, knows)
+        case ".xlsx":
+            from badgelink.assets.intake.workbooks import read_workbook
+
+            return read_workbook(path, knows)
+        case ".parquet":
+            from badgelink.assets.intake.parquet import read_parquet
+
+            return read_parquet(path)
+    raise BadgelinkError(f"{path} is not in a form that can be read. Save it as one of {', '.join(SUFFIXES)}.")
 
 
 def _check_lengths(path: Path, sheet: Sheet, column: Column) -> None:

@@ -18,7 +18,7 @@ _DECLARATION = files("badgelink.dbt_project") / "models" / "staging" / "_intake_
 
 SCHEMAS = {
     table["name"]: pa.schema([(column["name"], _TYPES[column["data_type"]]) for column in table["columns"]])
-    for table in yaml.safe_load(_DECLARATION.read_text(encoding="utf-8"))["sources"][0]["tables"]
+    for table in yaml.load(_DECLARATION.read_bytes(), yaml.CSafeLoader)["sources"][0]["tables"]
 }
 
 

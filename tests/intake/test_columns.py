@@ -130,15 +130,17 @@ VENDORS = {
         {"badge_id": "55", "status": "Checked In", "is_checked_in": True, "registered_at": DAY},
     ),
     "Tito": (
-        {"Number": "1", "Ticket Created Date": "2025-01-14 00:00:00 UTC", "Ticket": "Visitor", "Ticket First Name": "Ann",
-         "Ticket Last Name": "Lee", "Ticket Email": "ann@x.example", "Ticket Company Name": "Acme", "Void Status": "voided",
+        {"Number": "1", "Ticket Created Date": "2025-01-14 00:00:00 UTC", "Ticket": "Visitor",
+         "Ticket First Name": "Ann", "Ticket Last Name": "Lee", "Ticket Email": "ann@x.example",
+         "Ticket Company Name": "Acme", "Void Status": "voided",
          "Ticket Reference": "7", "Order Reference": "1", "Order Name": "Bo Ek", "Order Email": "bo@x.example"},
         {"company": "Acme", "attendee_type": "Visitor", "is_cancelled": True, "registered_at": DAY},
     ),
     "Luma": (
         {"api_id": "7", "name": "Ann Lee", "first_name": "Ann", "last_name": "Lee", "email": "ann@x.example",
          "approval_status": "approved", "checked_in_at": "2025-01-14T00:00:00.000Z", "ticket_name": "Free"},
-        {"full_name": "Ann Lee", "status": "approved", "is_checked_in": True, "checked_in_at": DAY, "attendee_type": "Free"},
+        {"full_name": "Ann Lee", "status": "approved", "is_checked_in": True, "checked_in_at": DAY,
+         "attendee_type": "Free"},
     ),
     "pretix": (
         [("Order code", "A1"), ("Position ID", "1"), ("Status", "canceled"), ("Email", "bo@x.example"),

@@ -19,6 +19,16 @@ def test_an_export_saved_again_counts_once(read, kind, stem, has_ids):
     assert [row["reason"] for row in thrice.rejected] == [f"repeats a row of expo/2025/{stem}.csv"] * 5
 
 
+@pytest.mark.parametrize("own_id", ["R1", ""])
+def test_a_copy_that_went_through_excel_counts_once_and_the_original_is_kept(read, own_id):
+    top = f"ID,Name,Badge,ZIP,Phone,Registered At\n{own_id},Ann Lee,"
+    original, mangled = (
+        top + "0010,01234,+447700900123,2025-03-14 09:30:15",
+        top + "10,1234,4.47701E+11,14/03/2025 09:30",
+    )
+    assert read({"registrations-a.csv": mangled, "registrations-b.csv": original}).content == read(original).content
+
+
 def test_like_rows_without_ids_are_separate_tickets(read):
     text = "Name\nGuest\nGuest\n"
     assert len(set(read({"registrations.csv": text, "registrations-2.csv": text})["registration_id"])) == 2
@@ -34,6 +44,10 @@ def test_two_people_with_one_id_are_both_kept_and_neither_owns_it(read):
 def test_the_earlier_version_of_one_persons_row_keeps_the_id(read):
     result = read("ID,Name,City,Registered At\n7,Ann Lee,Hull,2025-02-01\n7,Ann Lee,York,2025-01-01\n")
     assert [found[:2] for found in result["registration_id"]] == ["7~", "7"]
+
+
+def test_rows_that_differ_only_in_their_phone_are_both_kept(read):
+    assert read("ID,Name,Phone\n7,Ann Lee,111\n7,Ann Lee,222\n7,Ann Lee,\n")["phone"] == ["111", "222"]
 
 
 def test_exhibitors_may_use_the_same_scan_ids(read):
