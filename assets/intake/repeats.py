@@ -81,7 +81,7 @@ class Settled:
 
 def settle(rows: pa.Table, id_column: str) -> Settled:
     ids = rows[id_column]
-    if not ids.null_count and len(pc.unique(ids)) == len(rows):
+    if _are_distinct(ids):
         return Settled(rows, _repeats(rows[:0], rows[:0]), {})
     with duckdb.connect(config=DUCKDB_CONFIG) as db:
         db.execute("set enable_progress_bar = false")
@@ -96,6 +96,13 @@ def settle(rows: pa.Table, id_column: str) -> Settled:
         _repeats(rows.filter(is_repeat), originals),
         {count["values"]: count["counts"] for count in renamed.to_pylist()},
     )
+
+
+def _are_distinct(ids: pa.ChunkedArray) -> bool:
+    if ids.null_count:
+        return False
+    # Most exports come in order of id, which is quicker to see than that no two are alike.
+    return len(ids) < 2 or pc.all(pc.less(ids[:-1], ids[1:])).as_py() or len(pc.unique(ids)) == len(ids)
 
 
 def _query(columns: list[str], id_column: str) -> str:

@@ -18,10 +18,12 @@ _FLOAT = r"^(\d+)\.0$"
 
 
 def text(column: Column) -> Column:
-    if longest(column) > limits.VALUE_BYTES:
+    most = longest(column)
+    if most > limits.VALUE_BYTES:
         column = without(column, pc.greater(pc.binary_length(column), limits.VALUE_BYTES))
     for phrase in WORDS["not_given"]:
-        column = without(column, pc.equal(column, phrase))
+        if len(phrase) <= most:
+            column = without(column, pc.equal(column, phrase))
     return column
 
 
