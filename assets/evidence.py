@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 from decimal import Decimal
+from typing import Any
+
+import duckdb
 
 
 @dataclass(frozen=True)
@@ -24,3 +27,72 @@ class Evidence:
     prior_bits: Decimal
     posterior_bits: Decimal
     probability: float
+
+
+def pair_evidence(db: duckdb.DuckDBPyConnection, pair_id: int) -> Evidence:
+    pair = _row(db, "select * from scored_pairs where pair_id = ?", [pair_id])
+    return _evidence(db, pair["model"], pair)
+
+
+def scan_evidence(db: duckdb.DuckDBPyConnection, scan_key: int, registration_key: int) -> Evidence:
+    sql = "select * from scan_candidates where scan_key = ? and registration_key = ?"
+    return _evidence(db, "scan", _row(db, sql, [scan_key, registration_key]))
+
+
+def pair_between(db: duckdb.DuckDBPyConnection, left_key: int, right_key: int) -> int | None:
+    """The scored pair that joined two registrations, or that last compared their people. None if there is no such pair."""
+    sql = """select list(registration_key) from registration_people
+             where person_id = (select person_id from registration_people where registration_key = ?)"""
+    one, other = (db.execute(sql, [key]).fetchall()[0][0] or [] for key in (left_key, right_key))
+    if right_key in one:
+        return _joining_pair(db, one, left_key, right_key)
+    found = db.execute(
+        """select max(pair_id) from scored_pairs
+           where left_key in (select unnest($1 || $2)) and right_key in (select unnest($1 || $2))
+             and list_contains($1, left_key) <> list_contains($1, right_key)""",
+        [one, other],
+    )
+    return found.fetchall()[0][0]
+
+
+def _joining_pair(db: duckdb.DuckDBPyConnection, person: list[int], left_key: int, right_key: int) -> int | None:
+    """Replay the person's merges in order until the two meet."""
+    merges = db.execute(
+        "select pair_id, left_key, right_key from merges where left_key in (select unnest(?)) order by pair_id nulls first",
+        [person],
+    )
+    groups = {key: {key} for key in person}
+    for pair_id, left, right in merges.fetchall():
+        joined = groups[left] | groups[right]
+        if left_key != right_key and {left_key, right_key} <= joined:
+            return pair_id
+        groups.update(dict.fromkeys(joined, joined))
+    return None
+
+
+def _row(db: duckdb.DuckDBPyConnection, sql: str, parameters: list[int]) -> dict[str, Any]:
+    result = db.execute(sql, parameters)
+    return dict(zip([column[0] for column in result.description], result.fetchall()[0], strict=True))
+
+
+def _evidence(db: duckdb.DuckDBPyConnection, model: str, pair: dict[str, Any]) -> Evidence:
+    levels = db.execute(
+        "select comparison, level, field, level_name, m, u, is_value_specific from match_weights where model = ?",
+        [model],
+    )
+    weights = {(comparison, level): rest for comparison, level, *rest in levels.fetchall()}
+    parts = []
+    for comparison in (column.removesuffix("_level") for column in pair if column.endswith("_level")):
+        number, bits = pair[f"{comparison}_level"], pair[f"{comparison}_bits"]
+        field, level, m, u, is_value_specific = weights[comparison, number]
+        if number == 0:
+            m = u = None
+        elif is_value_specific:
+            u = m / 2 ** float(bits)
+        parts.append(Part(field, level, m, u, bits))
+    discounts = {
+        "name_overlap_bits": ("whole name", "commoner together, or in this country, than its parts suggest"),
+        "rival_bits": ("rivals", "someone else fits too"),
+    }
+    parts += [Part(*words, None, None, pair[column]) for column, words in discounts.items() if pair[column]]
+    return Evidence(model, tuple(parts), pair["prior_bits"], pair["match_bits"], pair["match_probability"])

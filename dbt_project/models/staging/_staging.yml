@@ -40,6 +40,7 @@ models:
       - &city_key {name: city_key, data_type: varchar, description: The city in lower case without accents.}
       - &postcode_key {name: postcode_key, data_type: varchar, description: The postcode without spaces or leading zeros.}
       - &country_key {name: country_key, data_type: varchar, description: "The two-letter code, where the name is a common one."}
+      - {name: extra_keys, data_type: "varchar[]", description: The extra values in lower case without accents or punctuation.}
 
   - name: scans
     description: One accepted row of an exhibitor's scan file, normalised as registrations are.

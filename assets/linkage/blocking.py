@@ -1,0 +1,147 @@
+"""Which pairs are worth comparing: those that share a key. No rule may propose more than its budget of pairs."""
+
+from collections.abc import Mapping, Sequence
+from concurrent.futures import Executor
+from dataclasses import dataclass
+
+import numpy as np
+
+from badgelink.assets.linkage.arrays import Array, distinct, is_first, pairs_in_runs, runs, spread, unordered, unpack
+from badgelink.assets.linkage.groups import Groups
+from badgelink.assets.linkage.pools import Pool, Single
+from badgelink.assets.linkage.records import Records
+
+Keys = Mapping[str, Pool | Single]
+
+_OWNER_BITS = np.uint64(25)
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
+_ALWAYS_WHOLE = 4  # a block this small is never split
+_NEIGHBOURS = 3
+_MOST_CANDIDATES = 40  # for one scan under one rule
+_SMALL_PORTFOLIO = 50_000  # the budget is generous below this, where time is no object
+
+
+@dataclass(frozen=True)
+class Rule:
+    name: str
+    keys: tuple[str, ...]
+    splits: tuple[str, ...]  # further keys, tried in turn on blocks that are too large
+    budget: float = 1  # pairs for each group
+
+
+@dataclass(frozen=True)
+class Candidates:
+    left: Array
+    right: Array
+    rule: Array  # the first rule that proposed each pair
+    proposed: list[int]  # by each rule, whether or not an earlier one had
+    split_blocks: list[int]
+
+
+def spelling_keys(records: Records, workers: Executor) -> dict[str, Pool]:
+    """For each given name and surname, the names that it is filed under."""
+    found = workers.map(lambda names: names.blocking_keys(), records.names.values())
+    return dict(zip(records.names, found, strict=True))
+
+
+def keys_of(records: Records, spellings: Mapping[str, Pool], groups: Groups, members: Array) -> Keys:
+    keys = dict(groups.pools)
+    for part, filed_under in spellings.items():
+        which, values = groups.pools[part].gather(members)
+        owners = members[which]
+        keys[f"{part}_key"] = filed_under.regroup(values, owners, len(groups))
+        keys[f"{part}_initial"] = Pool.of(owners, records.names[part].texts.initials[values], len(groups))
+    return keys
+
+
+def block(keys: Keys, members: Array, rules: Sequence[Rule], workers: Executor) -> Candidates:
+    """Pairs of members."""
+
+    def apply(rule: Rule) -> tuple[Array, int]:
+        budget = rule.budget * max(len(members), _SMALL_PORTFOLIO)
+        entries, found, split = _entries(keys, members, rule.keys), [], 0
+        for further in (*rule.splits, None):
+            starts, lengths = runs(entries >> _OWNER_BITS)
+            fits = lengths <= _largest_affordable(lengths, budget)
+            small = fits & (lengths > 1)
+            owners = _owners(entries)
+            left, right = pairs_in_runs(starts[small], lengths[small])
+            found.append(unordered(owners[left], owners[right]))
+            split, budget = split + int((~fits).sum()), budget / 2
+            if further is None:
+                # Rows come in order of name, so neighbours in a block that nothing splits are its likeliest pairs.
+                left, right = pairs_in_runs(starts[~fits], lengths[~fits], _NEIGHBOURS)
+                found.append(unordered(owners[left], owners[right]))
+            else:
+                entries = _refined(keys[further], entries[np.repeat(~fits, lengths)])
+        return distinct(np.concatenate(found)), split
+
+    return _united(list(workers.map(apply, rules)))
+
+
+def block_across(keys: Keys, seekers: Array, members: Array, rules: Sequence[Rule]) -> Candidates:
+    """Pairs of one seeker, such as a scan, and one member. Seekers are numbered after members."""
+
+    def apply(rule: Rule) -> tuple[Array, int]:
+        wanted, offered = _entries(keys, seekers, rule.keys), _entries(keys, members, rule.keys)
+        found, split = [], 0
+        for further in (*rule.splits, None):
+            blocks = offered >> _OWNER_BITS
+            starts = np.searchsorted(blocks, wanted >> _OWNER_BITS)
+            lengths = np.searchsorted(blocks, wanted >> _OWNER_BITS, side="right") - starts
+            large = lengths > _MOST_CANDIDATES
+            seeker, member = spread(starts, np.where(large, 0 if further else _MOST_CANDIDATES, lengths))
+            found.append(unordered(_owners(wanted)[seeker], _owners(offered)[member]))
+            split += len(distinct(starts[large]))
+            if further is None or not large.any():
+                break
+            wanted, offered = _refined(keys[further], wanted[large]), _refined(keys[further], offered)
+        return distinct(np.concatenate(found)), split
+
+    return _united([apply(rule) for rule in rules])
+
+
+def _entries(keys: Keys, members: Array, fields: Sequence[str]) -> Array:
+    """Each member under each of its keys, sorted: the key's hash in the high bits and the member in the low ones."""
+    owners, hashes = members, np.zeros(len(members), dtype=np.uint64)
+    for field in fields:
+        which, values = keys[field].gather(owners)
+        owners, hashes = owners[which], _mixed(hashes[which], values)
+    return _sorted(hashes, owners)
+
+
+def _refined(pool: Pool | Single, entries: Array) -> Array:
+    """Entries under one more key. Those that lack it stay together, as a block of their own."""
+    owners, hashes = _owners(entries), entries >> _OWNER_BITS
+    which, values = pool.gather(owners)
+    lacking = np.flatnonzero(pool.first[owners] < 0)
+    which, values = np.append(which, lacking), np.append(values, np.full(len(lacking), -1))
+    return _sorted(_mixed(hashes[which], values), owners[which])
+
+
+def _mixed(hashes: Array, values: Array) -> Array:
+    return ((hashes ^ (hashes >> np.uint64(29))) + (values + 2).astype(np.uint64)) * _MIXER
+
+
+def _sorted(hashes: Array, owners: Array) -> Array:
+    return distinct((hashes >> _OWNER_BITS << _OWNER_BITS) | owners.astype(np.uint64))
+
+
+def _owners(entries: Array) -> Array:
+    return (entries & ((np.uint64(1) << _OWNER_BITS) - np.uint64(1))).astype(np.int32)
+
+
+def _largest_affordable(lengths: Array, budget: float) -> int:
+    blocks = np.bincount(lengths)
+    sizes = np.arange(len(blocks))
+    return max(
+        int(np.searchsorted(np.cumsum(blocks * sizes * (sizes - 1) / 2), budget, side="right")) - 1, _ALWAYS_WHOLE
+    )
+
+
+def _united(results: list[tuple[Array, int]]) -> Candidates:
+    keys = np.concatenate([pairs for pairs, _ in results])
+    rule = np.repeat(np.arange(len(results), dtype=np.int8), [len(pairs) for pairs, _ in results])
+    order = np.argsort(keys, kind="stable")  # a merge of sorted runs
+    order = order[is_first(keys[order])]
+    return Candidates(*unpack(keys[order]), rule[order], [len(pairs) for pairs, _ in results], [n for _, n in results])

@@ -1,0 +1,61 @@
+"""From normalised rows to people, with the evidence."""
+
+import os
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+
+from badgelink.assets.linkage import tables
+from badgelink.assets.linkage.bits import PER_BIT, log_odds
+from badgelink.assets.linkage.blocking import spelling_keys
+from badgelink.assets.linkage.comparing import Comparer
+from badgelink.assets.linkage.comparisons import BUILT_IN, FOR_SCANS, for_extras
+from badgelink.assets.linkage.dependence import audit
+from badgelink.assets.linkage.layout import Layout
+from badgelink.assets.linkage.models import SCANS
+from badgelink.assets.linkage.records import Portfolio, read_records
+from badgelink.assets.linkage.rulings import read_rulings, rows_of
+from badgelink.assets.linkage.scans import match_scans
+from badgelink.assets.linkage.steps import Linker
+
+_MOST_THREADS = 4  # beyond this they wait on each other for Python's lock
+
+
+@dataclass(frozen=True)
+class Options:
+    merge_at: float
+    review_at: float
+    m_from: str
+    threads: int = min(os.cpu_count() or 1, _MOST_THREADS)
+
+
+def link(portfolio: Portfolio, options: Options, decisions: pa.Table, labels: pa.Table) -> tables.Tables:
+    with ThreadPoolExecutor(options.threads) as workers:
+        records = read_records(portfolio, workers)
+        comparisons, findings = audit(Comparer(records, Layout((*BUILT_IN, *for_extras(records.extras))), workers))
+        comparer, spellings = Comparer(records, Layout(comparisons), workers), spelling_keys(records, workers)
+        rulings = read_rulings(records, decisions)
+
+        left, right = rows_of(records, labels)
+        is_match = (left >= 0) & (right >= 0) & labels["is_same"].to_numpy(zero_copy_only=False).astype(bool)
+        labelled = comparer.compare_rows(left[is_match], right[is_match]), labels["weight"].to_numpy()[is_match]
+        cut_off = int(np.ceil(np.minimum(log_odds(options.merge_at), 1000) * PER_BIT))
+        linker = Linker(comparer, spellings, rulings, labelled, cut_off, options.m_from)
+        stints, people = linker.link()
+
+        pairs = workers.submit(tables.pair_tables, linker, people, options.review_at)
+        scanner = Comparer(records, Layout(FOR_SCANS), workers)
+        owners = match_scans(scanner, spellings, people, rulings)
+        fits = {model: (comparer.layout, fit) for model, fit in linker.fits.items()}
+        if len(records.keys) > records.registrations:
+            fits[SCANS] = scanner.layout, owners.fit
+        return {
+            "clusters": tables.cluster_table(records, stints, people),
+            **pairs.result(),
+            **tables.model_tables(fits),
+            "dependence_audit": tables.dependence_table(findings),
+            "scan_candidates": tables.scan_table(records, scanner.layout, owners),
+            "decision_conflicts": rulings.conflicts,
+        }

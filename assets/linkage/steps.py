@@ -1,0 +1,209 @@
+"""The two steps of linking.
+
+One model followed by connected components either chains colleagues together or loses everyone who changed jobs.
+So rows are first joined within an employer, where u comes from colleagues, into stints. Stints are then compared
+across employers on everything that they hold.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from badgelink.assets.linkage import rules
+from badgelink.assets.linkage.arrays import Array, combine, distinct, evenly, firsts, unordered, unpack
+from badgelink.assets.linkage.bits import PER_BIT
+from badgelink.assets.linkage.blocking import Candidates, Rule, block, keys_of
+from badgelink.assets.linkage.comparing import Compared, Comparer
+from badgelink.assets.linkage.em import Patterns, partners_given
+from badgelink.assets.linkage.estimate import Observations, estimate
+from badgelink.assets.linkage.frequencies import SMALLEST_CROWD
+from badgelink.assets.linkage.groups import Groups
+from badgelink.assets.linkage.ledger import MERGED, SUPERSEDED, Ledger, Page
+from badgelink.assets.linkage.merging import Merger
+from badgelink.assets.linkage.models import COLLEAGUES, MODELS, MOVERS, UNPLACED, Model
+from badgelink.assets.linkage.pools import Pool
+from badgelink.assets.linkage.records import Records
+from badgelink.assets.linkage.rulings import Rulings, joined
+from badgelink.assets.linkage.sampling import RANDOM_PAIRS, count_non_matches, pairs_sharing
+from badgelink.assets.linkage.weights import Fit, prior_shift, score
+
+MOST_FITTED = 60_000  # pairs for each model
+_MOST_ROWS_WEIGHED = 5  # or one prolific person would set the weights for everyone
+
+
+@dataclass(frozen=True)
+class Blocked:
+    step: str
+    rules: Sequence[Rule]
+    candidates: Candidates  # as lead rows
+
+
+@dataclass
+class Linker:
+    comparer: Comparer
+    spellings: Mapping[str, Pool]
+    rulings: Rulings
+    labelled: tuple[Compared, Array]  # pairs labelled the same, and their sampling weights
+    cut_off: int
+    m_from: str
+    ledger: Ledger = field(default_factory=Ledger)
+    fits: dict[Model, Fit] = field(default_factory=dict)
+    blocked: list[Blocked] = field(default_factory=list)
+
+    @property
+    def records(self) -> Records:
+        return self.comparer.records
+
+    def link(self) -> tuple[Array, Array]:
+        """The row that stands for each registration's stint, and the one that stands for its person."""
+        stints, open_pairs = self._within_employers()
+        return stints, self._across_employers(stints, open_pairs)
+
+    def _within_employers(self) -> tuple[Array, tuple[Array, Array]]:
+        records, comparer = self.records, self.comparer
+        decided = joined(self.rulings, records.registrations)
+        leads = _repeats(records, self.rulings.rows)[decided]
+        repeats = np.flatnonzero((leads != np.arange(len(leads))) & (decided == np.arange(len(leads)))).astype(np.int32)
+        repeated = comparer.compare_rows(leads[repeats], repeats)
+        groups, group_of = _grouped(records, leads)
+        members = np.flatnonzero((groups.pools["employer"].first >= 0) & records.is_named[groups.leads])
+        left, right = self._block("employer", rules.within_employer(records.extras), groups, members)
+        self._fit_colleagues(groups, members, left, right, repeated, groups.rows[group_of[repeats]])
+
+        # Collapsing saved work and was no merge: each repeat still has to earn its place.
+        is_merged = score(comparer.layout, self.fits, repeated).total >= self.cut_off
+        numbers = self.ledger.write(Page("repeat", 1, repeated))
+        self.ledger.outcomes[numbers[is_merged]] = MERGED
+
+        merger = Merger(comparer, self.fits, self.ledger, "employer", self.cut_off)
+        apart = group_of[self.rulings.apart[0]], group_of[self.rulings.apart[1]]
+        into, left_open = merger.merge(groups, left, right, comparer.compare(groups, left, right), apart)
+        self.ledger.outcomes[left_open.numbers] = SUPERSEDED
+        stints = groups.leads[into][group_of]
+        stints[repeats[~is_merged]] = repeats[~is_merged]
+        return stints, (groups.leads[left_open.left], groups.leads[left_open.right])
+
+    def _across_employers(self, stints: Array, open_pairs: tuple[Array, Array]) -> Array:
+        records, comparer = self.records, self.comparer
+        groups, group_of = _grouped(records, stints)
+        members = np.flatnonzero(records.is_named[groups.leads])
+        left, right = self._block("career", rules.across_employers(records.extras), groups, members)
+        carried = unordered(group_of[open_pairs[0]], group_of[open_pairs[1]])
+        left, right = unpack(distinct(np.append(unordered(left, right), carried)))
+        compared = comparer.compare(groups, left, right)
+        self._fit_strangers(groups, members, compared)
+        merger = Merger(comparer, self.fits, self.ledger, "career", self.cut_off)
+        apart = group_of[self.rulings.apart[0]], group_of[self.rulings.apart[1]]
+        into, _ = merger.merge(groups, left, right, compared, apart)
+        return groups.leads[into][group_of]
+
+    def _block(self, step: str, step_rules: Sequence[Rule], groups: Groups, members: Array) -> tuple[Array, Array]:
+        found = block(
+            keys_of(self.records, self.spellings, groups, members), members, step_rules, self.comparer.workers
+        )
+        are_colleagues = np.zeros(len(found.left), dtype=bool)
+        are_colleagues[groups.pools["employer"].shared(found.left, found.right)[0]] = True
+        kept = (are_colleagues == (step == "employer")) & (found.left != found.right)
+        left, right = found.left[kept], found.right[kept]
+        as_rows = Candidates(
+            groups.leads[left], groups.leads[right], found.rule[kept], found.proposed, found.split_blocks
+        )
+        self.blocked.append(Blocked(step, step_rules, as_rows))
+        return left, right
+
+    def _fit_colleagues(
+        self, groups: Groups, members: Array, left: Array, right: Array, repeated: Compared, repeat_sizes: Array
+    ) -> None:
+        """Fitted on single rows, weighted to stand for all pairs of rows: collapsing took the surest pairs away."""
+        records, comparer = self.records, self.comparer
+        sizes = np.minimum(groups.rows, _MOST_ROWS_WEIGHED)
+        repeat_weights = np.minimum(repeat_sizes, _MOST_ROWS_WEIGHED)
+        repeat_weights = repeat_weights * (repeat_weights - 1) / 2 / (repeat_sizes - 1)
+        total = len(left) + len(repeated)
+        drawn = evenly(total, MOST_FITTED)
+        blocked, repeats = drawn[drawn < len(left)], drawn[drawn >= len(left)] - len(left)
+        left, right = left[blocked], right[blocked]
+        compared = Compared.join(
+            [comparer.compare_rows(groups.leads[left], groups.leads[right]), repeated.take(repeats)]
+        )
+        weights = np.append(sizes[left] * sizes[right], repeat_weights[repeats]) * total / max(len(drawn), 1)
+
+        staff, employers = records.employers.frequencies, groups.pools["employer"].first[members]
+        rows = np.bincount(employers, sizes[members], len(staff.people))
+        exposure = float((rows * (rows - 1) / 2 / np.maximum(staff.people, 1)).sum())
+        leads = groups.leads[members]
+        non_matches = count_non_matches(
+            comparer,
+            Groups.singly(records),
+            COLLEAGUES,
+            leads,
+            employers,
+            pairs_sharing(employers, leads, RANDOM_PAIRS),
+        )
+        self._fit(COLLEAGUES, compared, weights, total, non_matches, staff.total, exposure)
+
+    def _fit_strangers(self, groups: Groups, members: Array, compared: Compared) -> None:
+        crowd, has_employer = max(len(members), SMALLEST_CROWD), groups.pools["employer"].first[members] >= 0
+        placed, unplaced, generator = members[has_employer], members[~has_employer], np.random.default_rng(0)
+        partners = (groups.rows[placed] + 1).sum() / 2 + len(unplaced) / 2
+        for model, sides, pairs in (
+            (MOVERS, (placed, placed), len(placed) ** 2 / 2),
+            (UNPLACED, (unplaced, members), len(unplaced) * partners),
+        ):
+            count = min(RANDOM_PAIRS, len(sides[0]) * len(sides[1]))
+            random = generator.choice(sides[0], count), generator.choice(sides[1], count)
+            non_matches = count_non_matches(self.comparer, groups, model, sides[0], np.zeros_like(sides[0]), random)
+            in_class = np.flatnonzero(compared.model == MODELS.index(model))
+            drawn = in_class[evenly(len(in_class), MOST_FITTED)]
+            weights = np.full(len(drawn), len(in_class) / max(len(drawn), 1))
+            self._fit(model, compared.take(drawn), weights, len(in_class), non_matches, crowd, pairs / crowd)
+
+    def _fit(
+        self,
+        model: Model,
+        compared: Compared,
+        weights: Array,
+        pairs: int,
+        non_matches: Array,
+        crowd: int,
+        exposure: float,
+    ) -> None:
+        layout, (labelled, label_weights) = self.comparer.layout, self.labelled
+        shifts = (
+            (compared.rarity.sum(axis=0) + compared.overlap) / PER_BIT + prior_shift(compared, None) - np.log2(crowd)
+        )
+        in_class = labelled.model == MODELS.index(model)
+        label_weights = label_weights[in_class] * in_class.sum() / max(label_weights[in_class].sum(), 1e-9)
+        seen = Observations(
+            patterns=Patterns.count(compared.codes, shifts, weights),
+            non_matches=non_matches,
+            labelled_matches=layout.count(labelled.codes[:, in_class], label_weights),
+            crowd=crowd,
+            pairs=pairs,
+            prior_of=partners_given(exposure, model.partners),
+        )
+        self.fits[model] = estimate(layout, model, seen, self.m_from)
+
+
+def _repeats(records: Records, decided_rows: Array) -> Array:
+    """For each row, the first with its name, employer and own email; or, lacking an email, all the same details."""
+    known = records.registrations
+    codes = {name: column[:known] for name, column in records.codes.items()}
+    email = np.maximum(codes["work_email"], codes["webmail"])
+    details = np.full(known, -1, dtype=np.int32)
+    details[email < 0] = combine(*(codes[name][email < 0] for name in ("middle", "phone", "title", "postcode", "city")))
+    alone = (codes["employer"] < 0) | ~records.is_named[:known]
+    alone[decided_rows] = True
+    details[alone] = known + np.arange(alone.sum())
+    extras = (codes[extra.column] for extra in records.extras)
+    profile = combine(codes["given"], codes["surname"], codes["employer"], email, details, *extras)
+    return firsts(profile)[profile]
+
+
+def _grouped(records: Records, leads: Array) -> tuple[Groups, Array]:
+    """The groups of registrations that have one lead row, and each registration's group."""
+    is_lead = np.zeros(len(leads), dtype=bool)
+    is_lead[leads] = True
+    group_of = (np.cumsum(is_lead, dtype=np.int32) - 1)[leads]
+    return Groups.of_rows(records, np.arange(len(leads)), group_of, np.flatnonzero(is_lead).astype(np.int32)), group_of

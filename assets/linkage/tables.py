@@ -1,0 +1,200 @@
+"""The linker's results as Arrow tables, with rows named by their keys."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import pyarrow as pa
+
+from badgelink.assets.linkage.arrays import Array, distinct, find, unordered
+from badgelink.assets.linkage.bits import PER_BIT, bits, probability
+from badgelink.assets.linkage.comparing import Compared
+from badgelink.assets.linkage.comparisons import STRATA
+from badgelink.assets.linkage.dependence import Finding
+from badgelink.assets.linkage.layout import Cell, Layout
+from badgelink.assets.linkage.ledger import APART, MERGED, OUTCOMES, OVERRULED, REVIEW, STEPS, SUPERSEDED
+from badgelink.assets.linkage.models import MODELS, Model
+from badgelink.assets.linkage.records import Records
+from badgelink.assets.linkage.scans import Owners
+from badgelink.assets.linkage.steps import Linker
+from badgelink.assets.linkage.weights import Fit, Scores, score
+
+Tables = dict[str, pa.Table]
+
+
+def pair_tables(linker: Linker, people: Array, review_at: float) -> Tables:
+    """scored_pairs, merges, candidate_pairs and blocking_rules."""
+    ledger, keys, layout = linker.ledger, linker.records.keys, linker.comparer.layout
+    lengths = [len(page.compared) for page in ledger.pages]
+    kept = np.flatnonzero(ledger.outcomes[: ledger.count] != SUPERSEDED)
+    compared = Compared.join([page.compared for page in ledger.pages]).take(kept)
+    steps = np.repeat(np.array([STEPS.index(page.step) for page in ledger.pages], np.int8), lengths)[kept]
+    rounds = np.repeat(np.array([page.round for page in ledger.pages], np.int32), lengths)[kept]
+    scores, outcomes = score(layout, linker.fits, compared), ledger.outcomes[kept]
+    columns = _score_columns(layout, compared, scores, ledger.rival_bits[kept])
+    chance = probability((scores.total + ledger.rival_bits[kept]) / PER_BIT)
+
+    left, right = people[compared.left_row], people[compared.right_row]
+    outcomes[(outcomes == APART) & (left == right)] = SUPERSEDED
+    doubtful = np.flatnonzero((outcomes == APART) & (chance >= review_at))
+    settled = distinct(unordered(*(people[side] for side in linker.rulings.apart)))
+    outcomes[doubtful] = np.where(find(settled, unordered(left[doubtful], right[doubtful])) >= 0, OVERRULED, REVIEW)
+    scored = pa.table(
+        {
+            "pair_id": np.arange(1, len(kept) + 1),
+            "step": _labels(steps, STEPS),
+            "round": rounds,
+            "model": _labels(compared.model, [model.name for model in MODELS]),
+            "left_key": keys[compared.left_row],
+            "right_key": keys[compared.right_row],
+            "left_rows": compared.left_size,
+            "right_rows": compared.right_size,
+            "outcome": _labels(outcomes, OUTCOMES),
+            "match_probability": chance,
+            **columns,
+        }
+    )
+    is_merged = outcomes == MERGED
+    names = ["pair_id", "step", "round", "left_key", "right_key", "match_bits", "match_probability"]
+    merges = scored.select(names).filter(is_merged)
+    joins = linker.rulings.joins
+    decided = {
+        "step": _labels(np.zeros(len(joins[0]), np.int8), ["decision"]),
+        "round": np.zeros(len(joins[0]), np.int32),
+    }
+    decided |= {"left_key": keys[joins[0]], "right_key": keys[joins[1]], "match_probability": np.ones(len(joins[0]))}
+    merges = pa.concat_tables([merges, pa.table(decided)], promote_options="default")
+    return {"scored_pairs": scored, "merges": merges, **_blocking_tables(linker, people)}
+
+
+def _blocking_tables(linker: Linker, people: Array) -> Tables:
+    keys, pairs, summary = linker.records.keys, [], []
+    for blocked in linker.blocked:
+        found, names = blocked.candidates, [rule.name for rule in blocked.rules]
+        step = _labels(np.zeros(len(found.rule), np.int8), [blocked.step])
+        columns = {
+            "step": step,
+            "rule": _labels(found.rule, names),
+            "left_key": keys[found.left],
+            "right_key": keys[found.right],
+        }
+        pairs.append(pa.table(columns))
+        rules = {
+            "step": [blocked.step] * len(names),
+            "rule": names,
+            "pairs": found.proposed,
+            "new_pairs": np.bincount(found.rule, minlength=len(names)),
+            "merges": np.bincount(found.rule[people[found.left] == people[found.right]], minlength=len(names)),
+            "split_blocks": found.split_blocks,
+        }
+        summary.append(pa.table(rules))
+    return {"candidate_pairs": pa.concat_tables(pairs), "blocking_rules": pa.concat_tables(summary)}
+
+
+def cluster_table(records: Records, stints: Array, people: Array) -> pa.Table:
+    codes = {name: records.codes[name][: len(people)] >= 0 for name in ("work_email", "webmail", "phone")}
+    return pa.table(
+        {
+            "registration_key": records.keys[: len(people)],
+            "cluster_key": records.keys[people],
+            "stint_key": records.keys[stints],
+            "has_own_email": codes["work_email"] | codes["webmail"],
+            "has_own_phone": codes["phone"],
+        }
+    )
+
+
+def scan_table(records: Records, layout: Layout, owners: Owners) -> pa.Table:
+    return pa.table(
+        {
+            "scan_key": records.keys[owners.compared.left_row],
+            "registration_key": records.keys[owners.compared.right_row],
+            "rank": owners.ranks,
+            "is_decided": owners.is_decided,
+            "match_probability": owners.probabilities,
+            **_score_columns(layout, owners.compared, owners.scores, owners.rival_bits),
+        }
+    )
+
+
+def model_tables(fits: Mapping[Model, tuple[Layout, Fit]]) -> Tables:
+    """match_weights and model_fits."""
+    weights = [
+        {
+            "model": model.name,
+            "comparison": cell.comparison.name,
+            "field": cell.comparison.field,
+            "level": cell.code,
+            "level_name": _level_name(layout, cell),
+            "m": fit.m[index],
+            "u": fit.u[index],
+            "bits": float(bits(fit.m[index], fit.u[index])),
+            "is_value_specific": cell.rate > 0,
+            "source": fit.sources[index] if cell.number else "default",
+            **{name: _measured(getattr(fit, name)[index], cell) for name in ("m_bootstrap", "m_em", "m_labels")},
+            "is_thin": bool(fit.is_thin[index]),
+        }
+        for model, (layout, fit) in fits.items()
+        for index, cell in enumerate(layout.cells)
+        if fit.m[index] > 0
+    ]
+    summary = [
+        {
+            "model": model.name,
+            "pairs": fit.pairs,
+            "prior_bits": float(bits(fit.partners, fit.crowd)),
+            "iterations": fit.iterations,
+            "is_converged": fit.is_converged,
+            "note": " ".join(fit.notes) or None,
+        }
+        for model, (_, fit) in fits.items()
+    ]
+    return {"match_weights": pa.Table.from_pylist(weights), "model_fits": pa.Table.from_pylist(summary)}
+
+
+def dependence_table(findings: Sequence[Finding]) -> pa.Table:
+    return pa.table(
+        {
+            "first_field": pa.array([each.first.field for each in findings], pa.string()),
+            "second_field": pa.array([each.second.field for each in findings], pa.string()),
+            "agree_given_match": np.array([each.matches.second_given_first for each in findings]),
+            "agree_given_non_match": np.array([each.non_matches.second_given_first for each in findings]),
+            "overstated_bits": np.array([each.overstated for each in findings]),
+            "remedy": pa.array([each.remedy for each in findings], pa.string()),
+            "reason": pa.array([each.reason for each in findings], pa.string()),
+            "is_thin": np.array([each.is_thin for each in findings], dtype=bool),
+        }
+    )
+
+
+def _score_columns(layout: Layout, compared: Compared, scores: Scores, rival_bits: Array) -> dict[str, pa.Array]:
+    columns = {
+        "match_bits": _decimal(scores.total + rival_bits),
+        "prior_bits": _decimal(scores.prior),
+        "rival_bits": _decimal(rival_bits),
+        "name_overlap_bits": _decimal(compared.overlap),
+    }
+    for index, name in enumerate(layout.names):
+        columns[f"{name}_level"], columns[f"{name}_bits"] = (
+            pa.array(compared.codes[index]),
+            _decimal(scores.parts[index]),
+        )
+    return columns
+
+
+def _level_name(layout: Layout, cell: Cell) -> str:
+    if not cell.stratum:
+        return cell.level.name
+    parents = " or ".join(each.field for each in layout.comparisons if each.name in cell.comparison.given)
+    return f"{cell.level.name}, where {parents} {STRATA[cell.stratum]}"
+
+
+def _measured(value: float, cell: Cell) -> float | None:
+    return None if np.isnan(value) or not cell.number else float(value)
+
+
+def _decimal(hundredths: Array) -> pa.Array:
+    return pa.array(hundredths.astype(np.int32)).view(pa.decimal32(6, 2))
+
+
+def _labels(codes: Array, names: Sequence[str]) -> pa.Array:
+    return pa.DictionaryArray.from_arrays(codes, pa.array(names, pa.string()))

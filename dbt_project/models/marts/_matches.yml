@@ -1,0 +1,26 @@
+models:
+  - name: review_queue
+    description: Two people who may be one, as a question for a reviewer. Each pair of people is asked about once.
+    config: {contract: {enforced: true}, meta: {key: [left_person_id, right_person_id]}}
+    columns:
+      - {name: pair_id, data_type: bigint, description: "The evidence, in `scored_pairs`.", config: {meta: {required: true, unique: true}}}
+      - {name: left_key, data_type: bigint, description: A registration of one person., config: {meta: {required: true}}}
+      - {name: right_key, data_type: bigint, description: A registration of the other., config: {meta: {required: true}}}
+      - {name: left_person_id, data_type: varchar, description: One person., config: {meta: {required: true}}}
+      - {name: right_person_id, data_type: varchar, description: The other., config: {meta: {required: true}}}
+      - {name: match_probability, data_type: double, description: The probability that they are one., config: {meta: {required: true, min: 0, max: 1}}}
+      - {name: priority, data_type: double, description: The pairs of registrations that an answer is expected to put right., config: {meta: {required: true, min: 0}}}
+
+  - name: scan_matches
+    description: One scan, with the person it most likely belongs to.
+    config: {contract: {enforced: true}}
+    columns:
+      - {name: show, quote: true, data_type: varchar, description: The show's folder name., config: {meta: {required: true}}}
+      - {name: edition, data_type: varchar, description: The edition's folder name., config: {meta: {required: true}}}
+      - {name: exhibitor, data_type: varchar, description: The scan file's name without its ending., config: {meta: {required: true}}}
+      - {name: scan_id, data_type: varchar, description: "The scan's id, unique within its exhibitor.", config: {meta: {required: true}}}
+      - {name: scan_key, data_type: bigint, description: "Joins to `scans`.", config: {meta: {required: true, unique: true}}}
+      - {name: person_id, data_type: varchar, description: "The best candidate, if there is one."}
+      - {name: registration_key, data_type: bigint, description: That person's registration for the edition.}
+      - {name: match_probability, data_type: double, description: The probability that the scan is theirs; 0 with no candidate., config: {meta: {required: true, min: 0, max: 1}}}
+      - {name: status, data_type: varchar, description: By the same two cut-offs as merges., config: {meta: {required: true, values: [matched, review, unmatched]}}}

@@ -1,0 +1,17 @@
+with best as (
+    select scan_key, person_id, registration_key, match_probability
+    from {{ source('linkage', 'scan_candidates') }}
+    join {{ source('identity', 'registration_people') }} using (registration_key)
+    where rank = 1 and (match_probability > 0 or not is_decided)
+)
+
+select scans."show", edition, exhibitor, scan_id, scan_key, person_id, registration_key,
+    coalesce(match_probability, 0) as match_probability,
+    case
+        when match_probability >= merge_at then 'matched'
+        when match_probability >= review_at then 'review'
+        else 'unmatched'
+    end as status
+from {{ ref('scans') }} as scans
+left join best using (scan_key)
+cross join {{ source('run', 'run_info') }}
