@@ -1,7 +1,13 @@
 """`badgelink run`: the job, executed by Dagster in this process and recorded where the UI will find it."""
 
-import dagster as dg
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 
+import dagster as dg
+from sqlalchemy.exc import DatabaseError
+
+from badgelink.assets.errors import BadgelinkError
 from badgelink.assets.intake.editions import find_editions
 from badgelink.assets.pipeline.build import Build
 from badgelink.assets.pipeline.graph import RESOURCE, all_assets
@@ -20,7 +26,7 @@ def execute(build: Build) -> None:
         jobs=[refresh_job()],
         resources={RESOURCE: dg.ResourceDefinition.hardcoded_resource(build)},
     )
-    with open_instance(dagster_home(build.warehouse)) as instance:
+    with _history(dagster_home(build.warehouse)) as instance:
         _close_killed_runs(instance)
         partitions = sync_partitions(instance, [edition.key for edition in find_editions(build.plan.data)])
         result = definitions.resolve_job_def(JOB).execute_in_process(
@@ -32,6 +38,18 @@ def execute(build: Build) -> None:
     build.raise_any_failure()
     if not result.success:
         raise RuntimeError("\n".join(str(event.event_specific_data) for event in result.all_events if event.is_failure))
+
+
+@contextmanager
+def _history(home: Path) -> Iterator[dg.DagsterInstance]:
+    try:
+        with open_instance(home) as instance:
+            yield instance
+    except DatabaseError as error:
+        raise BadgelinkError(
+            f"Dagster could not record the run in {home} ({error.orig}). Check that the disk has room. "
+            "If it has, delete that folder, which holds only the history of runs, and run again."
+        ) from error
 
 
 def _close_killed_runs(instance: dg.DagsterInstance) -> None:

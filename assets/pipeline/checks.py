@@ -98,5 +98,5 @@ def _fault(name: str, schema: pandera.DataFrameSchema, error: SchemaError) -> st
     columns = ", ".join(schema.unique or []) if is_key else error.schema.name
     rule = BREACHES.get(error.reason_code) or getattr(error.check, "error", error.check)
     cases = error.failure_cases
-    count = f" (rows at fault: {len(cases):,})" if isinstance(cases, pa.Table) else ""
+    count = f" (cases: {len(cases):,})" if isinstance(cases, pa.Table) else ""
     return f"{name}: {columns} {rule}{count}" if columns else f"{name}: {rule}{count}"

@@ -1,0 +1,64 @@
+"""A warehouse that is refreshed edition by edition is the one that a single run would build."""
+
+import shutil
+
+import duckdb
+
+from badgelink.assets.pipeline.plan import plan_run
+from badgelink.assets.warehouse import Warehouse
+from tests.orchestration.helpers import editions_of, people, query
+
+STAGED = ("registrations", "scans", "rejected_rows", "source_files", "surname_frequencies", "edition_attendance")
+
+
+def test_loading_in_any_order_gives_the_same_people_and_keeps_their_ids(badgelink, portfolio, built, tmp_path):
+    warehouse, editions = Warehouse(tmp_path), editions_of(portfolio.data)
+    latest = [edition for edition in editions if edition.endswith(editions[-1][-4:])]
+
+    def load(*names):
+        badgelink("run", portfolio.data, "--warehouse", tmp_path, *(f"--only={name}" for name in names))
+        return dict(query(warehouse, "select registration_key, person_id from registration_people"))
+
+    load(editions[-2])
+    assert query(warehouse, """select distinct "show" || '/' || edition from registrations""") == [(editions[-2],)]
+    before = load(*(edition for edition in editions if edition not in latest))
+    after = load(*latest)
+
+    assert people(warehouse) == people(built)
+    assert sum(after[key] == person for key, person in before.items()) >= 0.98 * len(before)
+    redirects = dict(query(warehouse, "select old_person_id, person_id from person_redirects"))
+    assert {redirects.get(person, person) for person in before.values()} <= set(after.values())
+
+
+def test_corrected_shortened_and_removed_exports_leave_no_stale_row(badgelink, data_copy, tmp_path):
+    refreshed, fresh = Warehouse(tmp_path / "refreshed"), Warehouse(tmp_path / "fresh")
+    badgelink("run", data_copy, "--warehouse", refreshed.folder)
+    corrected, shortened, emptied, *_ = sorted(data_copy.glob("*/*/registrations.csv"))
+    corrected.write_text(corrected.read_text().replace("an", "en"))
+    shortened.write_text("".join(shortened.read_text().splitlines(keepends=True)[:20]))
+    emptied.write_text(emptied.read_text().splitlines()[0])
+    shutil.rmtree(data_copy / editions_of(data_copy)[-1])
+    min(data_copy.glob("*/*/scans/*")).unlink()
+
+    assert "4 editions to read" in badgelink("run", data_copy, "--warehouse", refreshed.folder).stdout
+    badgelink("run", data_copy, "--warehouse", fresh.folder)
+
+    for table in STAGED:
+        assert query(refreshed, f"from {table} order by all") == query(fresh, f"from {table} order by all"), table
+    assert people(refreshed) == people(fresh)
+
+
+def test_a_decision_is_applied_without_reading_any_edition(badgelink, portfolio, warehouse_copy):
+    assert plan_run(portfolio.data, warehouse_copy).is_current
+    pair = query(warehouse_copy, "select min(person_id), max(person_id) from people")[0]
+    badgelink("decide", "same", *pair, "--warehouse", warehouse_copy.folder)
+    assert "0 editions to read" in badgelink("run", portfolio.data, "--warehouse", warehouse_copy.folder).stdout
+    assert set(pair) in map(set, query(warehouse_copy, "select old_person_id, person_id from person_redirects"))
+
+
+def test_every_table_can_be_read_from_a_copy_under_another_name(built, tmp_path):
+    with duckdb.connect() as db:
+        db.execute(f"attach '{shutil.copy(built.database, tmp_path / 'copy.duckdb')}' as other (read_only)")
+        names = [name for (name,) in db.sql("select table_name from information_schema.tables").fetchall()]
+        counts = {name: len(db.sql(f"from other.{name}")) for name in names}
+    assert counts["people"] > 0
