@@ -23,11 +23,10 @@ select e.number as edition, registration_key, {MARKS} as marks, cluster_key, has
 from registrations join id_clusters using (registration_key) join id_editions e using ("show", edition)
 """
 
-# Both ways round, an edition's claims add up to the same only when nothing in it changed.
-CHANGED_CLAIMS = """
-with sums as (select edition, sum(hash(registration_key, marks, person)) from id_new_claims group by all),
-old_sums as (select edition, sum(hash(registration_key, marks, person)) from id_claims group by all)
-from id_new_claims semi join (from sums except from old_sums) using (edition)
+CHANGED_EDITIONS = """
+with new as (select edition, sum(hash(registration_key, marks, person)) as checksum from id_new_claims group by all),
+old as (select edition, sum(hash(registration_key, marks, person)) as checksum from id_claims group by all)
+select edition from new full join old using (edition) where new.checksum is distinct from old.checksum
 """
 
 
@@ -42,7 +41,7 @@ def assign_person_ids(warehouse: Warehouse, db: duckdb.DuckDBPyConnection, clust
         settle(work)
         tables = _tables(work)
         work.register("id_assigned", tables["registration_people"])
-        memory.propose(warehouse, _changes(work, editions, before), hasher(work), _seal(work, "id_assigned"))
+        memory.propose(warehouse, _changes(work, editions), hasher(work), _seal(work, "id_assigned"))
         return tables
 
 
@@ -97,17 +96,13 @@ def _tables(db: duckdb.DuckDBPyConnection) -> dict[str, pa.Table]:
     return {name: db.sql(query).to_arrow_table() for name, query in queries.items()}
 
 
-def _changes(db: duckdb.DuckDBPyConnection, editions: list[EditionName], before: IdMemory) -> IdMemory:
-    columns = db.execute(CHANGED_CLAIMS).fetchnumpy()
-    claims = _packed(columns, CLAIM)
-    order = np.argsort(columns["edition"], kind="stable")
-    starts = np.searchsorted(columns["edition"][order], np.arange(len(editions) + 1))
-    left = {number for (number,) in db.execute("select distinct edition from id_new_claims").fetchall()}
-    changed = {
-        edition: claims[order[starts[number] : starts[number + 1]]]
-        for number, edition in enumerate(editions)
-        if starts[number] < starts[number + 1] or (number not in left and len(before.claims[edition]))
-    }
+def _changes(db: duckdb.DuckDBPyConnection, editions: list[EditionName]) -> IdMemory:
+    numbers = [number for (number,) in db.execute(CHANGED_EDITIONS).fetchall()]
+    changed = {}
+    if numbers:
+        columns = db.execute("from id_new_claims where edition in ?", [numbers]).fetchnumpy()
+        claims = _packed(columns, CLAIM)
+        changed = {editions[number]: claims[columns["edition"] == number] for number in numbers}
     return IdMemory(changed, _packed(db.execute("from id_redirects").fetchnumpy(), REDIRECT))
 
 

@@ -29,8 +29,8 @@ insert into id_held
 with vacated as (
     select c.claim, c.person, c.marks, {_SCOPE} as scope, coalesce(t.person, c.person) as holder
     from id_claims c anti join id_held using (claim) left join id_retired t on t.old_person = c.person
-    qualify min(holder) over alike = max(holder) over alike
     window alike as (partition by marks, scope)
+    qualify min(holder) over alike = max(holder) over alike
 ),
 newcomers as (
     select *, {_SCOPE} as scope from id_rows semi join vacated using (marks) anti join id_held using (registration_key)
@@ -49,17 +49,14 @@ from queue q join counts n using (marks, scope)
 join places p on p.marks = q.marks and p.scope = q.scope and p.place = q.turn % n.places
 """
 
-# Ties go to the lowest key both times, so that undoing a merge of equals gives each their old id.
+# The lowest standing wins: most votes, then the lowest key. Splits and merges break ties alike, so undoing a merge
+# of equals gives each their old id.
 HEIRS = """
 create temp table id_heirs as
 with votes as (
-    select person, cluster_key, count(*) as votes, min(registration_key) as first_key from id_held group by all
+    select person, cluster_key, min(registration_key) - (count(*)::hugeint << 64) as standing from id_held group by all
 ),
-heirs as (
-    select person, arg_min(cluster_key, -votes::hugeint * (1::hugeint << 64) + first_key) as cluster_key,
-        min(-votes::hugeint * (1::hugeint << 64) + first_key) as standing
-    from votes group by person
-)
+heirs as (select person, arg_min(cluster_key, standing) as cluster_key, min(standing) as standing from votes group by 1)
 select h.*, t.old_person is not null as was_retired from heirs h left join id_retired t on t.old_person = h.person
 """
 
@@ -73,10 +70,11 @@ from id_heirs semi join contested using (cluster_key) group by all
 """
 
 # A new id is a hash, not a count: a warehouse started afresh then gives no old id to somebody else.
+# Hashed twice, because DuckDB mixes its last argument in so lightly that two equal draws would stay equal.
 ISSUE = f"""
 insert into id_people
 with drawn as (
-    select cluster_key, (min(hash(registration_key, marks, $attempt)) >> {64 - ID_BITS})::bigint as person
+    select cluster_key, (min(hash(hash(registration_key, marks, $attempt))) >> {64 - ID_BITS})::bigint as person
     from id_rows anti join id_people using (cluster_key) group by all
 ),
 free as (
