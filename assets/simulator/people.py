@@ -57,12 +57,13 @@ def make_people(dice: Dice, mix: Mix, words: Vocabulary) -> People:
     shares = list(mix.countries.values())
     country = dice.weighted(shares)[family]
     origin = np.where(dice.chance(mix.foreign_name), dice.below(len(shares)), country)[family]
-    is_woman = dice.chance(0.42)
-
-    given = dice.word(words.given_names, 2 * origin + is_woman)
+    has_relative = np.isin(family, family[is_relative])
     # Daniel's sister Daniela is the hardest relative to tell from a typo.
-    sister = each_distinct(given, lambda name: next((name + e for e in "ae" if name + e in words.womens_names), None))
-    given = where(is_relative & is_woman & dice.chance(0.5), pc.coalesce(sister.take(family), given), given)
+    is_lookalike = has_relative & dice.chance(0.12)[family]
+    is_woman = np.where(is_lookalike, is_relative, dice.chance(0.42))
+    his_and_hers = pc.split_pattern(dice.word(words.lookalikes, origin).take(family), ":")
+    lookalike = where(is_woman, pc.list_element(his_and_hers, 1), pc.list_element(his_and_hers, 0))
+    given = where(is_lookalike, lookalike, dice.word(words.given_names, 2 * origin + is_woman))
 
     def inflected(surnames: pa.Array) -> pa.Array:
         return where(is_woman, feminine(surnames), surnames)
@@ -89,7 +90,7 @@ def make_people(dice: Dice, mix: Mix, words: Vocabulary) -> People:
         married_surname=dice.vary(spouse, (0.35, join(surname, "-", spouse))),
         wedding_year=np.where(is_woman & dice.chance(0.04), dice.rng.choice(YEARS[1:], dice.size), YEARS[-1] + 1),
         webmail=dice.vary(webmail, (0.4, webmail.take(family))),
-        webmail_rate=np.where(dice.chance(mix.webmail), 0.75, 0.05),
+        webmail_rate=np.where(dice.chance(mix.webmail)[family], 0.75, 0.05),
         mobile=dice.below(10**8),
         street=dice.below(10**6),
         habit=dice.luck(),

@@ -57,7 +57,7 @@ class Vocabulary:
         )
         self.cities = Words([with_rare(c["cities"], c["town_parts"]) for c in self.countries])
         self.nicknames = dict(pair.split(":") for c in self.cultures for pair in split(c["nicknames"]))
-        self.womens_names = {name for c in self.cultures for name in split(c["women"])}
+        self.lookalikes = Words([split(c["lookalikes"]) for c in self.cultures])  # "his:hers"
 
         # English comes last, for those who give their title in English wherever they work.
         spoken = [*self.languages, languages["en"]]
