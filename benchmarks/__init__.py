@@ -1,0 +1,1 @@
+"""Errors, time and memory of badgelink, beside Splink. Run with `make bench`."""
