@@ -78,9 +78,9 @@ order by change nulls last, abs(moved_bits) desc nulls last, left_id, right_id
 def crossed_pairs(before: DuckDBPyConnection, after: DuckDBPyConnection) -> Frame:
     """The merges that only one of the two made, among the registrations that both hold."""
     for name, here, elsewhere in (("new_merges", after, before), ("undone_merges", before, after)):
-        people = elsewhere.execute("select registration_key, person_id from registration_people").to_arrow_table()
+        people = elsewhere.sql("select registration_key, person_id from registration_people").to_arrow_table()
         here.register("elsewhere", people)
-        after.register(name, here.execute(MERGED_ONLY_HERE).to_arrow_table())
+        after.register(name, here.sql(MERGED_ONLY_HERE).to_arrow_table())
     pairs = "select *, true as is_merged from new_merges union all select *, false from undone_merges"
     return Frame(after, "compare", pairs, PLANS)
 
@@ -91,7 +91,7 @@ def list_changes(
     """Every pair that crossed and every pair with a label, scored in both warehouses."""
     after.register("crossed", crossed.pairs())
     after.register("labelled", as_table(labelled))
-    wanted = after.execute("""
+    wanted = after.sql("""
         select row_number() over () as position, *
         from (
             select stratum as change, case is_same when true then 'same' when false then 'different' end as label,
@@ -102,7 +102,7 @@ def list_changes(
         )
         order by position
     """).to_arrow_table()
-    old, new = (db.register("wanted", wanted).execute(SCORES).to_arrow_table() for db in (before, after))
+    old, new = (db.register("wanted", wanted).sql(SCORES).to_arrow_table() for db in (before, after))
     moved_by, moved_bits = _movers(
         old, new, _cut_off(after) - _cut_off(before), _term_names(before) | _term_names(after)
     )
@@ -115,7 +115,7 @@ def list_changes(
         "moved_bits": moved_bits,
     }
     after.register("changes", pa.table({name: wanted[name] for name in wanted.column_names} | scores))
-    return after.execute(NAMED).to_arrow_table()
+    return after.sql(NAMED).to_arrow_table()
 
 
 def _movers(old: pa.Table, new: pa.Table, raised_by: float, names: dict[str, str]) -> tuple[pa.Array, pa.Array]:

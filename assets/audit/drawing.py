@@ -73,7 +73,7 @@ class Frame:
 
     def pairs(self) -> pa.Table:
         query = "select left_key, right_key, ?[plan + 1] as stratum from frame"
-        return self._db.execute(query, [[plan.name for plan in self._plans]]).to_arrow_table()
+        return self._db.sql(query, params=[[plan.name for plan in self._plans]]).to_arrow_table()
 
     def sample(self, warehouse: Warehouse) -> Sample | None:
         """The sample that was drawn from these very pairs, if any was."""

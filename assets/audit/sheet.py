@@ -51,7 +51,7 @@ def new_sheet(path: Path | None, stem: str) -> Path:
 def write_questions(db: DuckDBPyConnection, questions: Sequence[Question], path: Path, command: str) -> str:
     """Returns what to tell the user. A pair is left out if one of its registrations has gone."""
     db.register("asked", as_table(questions))
-    table = db.execute(SHEET).to_arrow_table()
+    table = db.sql(SHEET).to_arrow_table()
     if not table.num_rows:
         return "There is no pair to label, so no sheet was written."
     is_unused = not any(table["left_extra"].to_pylist() + table["right_extra"].to_pylist())

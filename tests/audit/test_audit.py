@@ -1,0 +1,156 @@
+"""`badgelink audit`, from the draw to the blocked run and back."""
+
+import openpyxl
+import pytest
+
+from badgelink.assets.audit import intervals, verdict
+from badgelink.assets.audit.drawing import audit_frame
+from badgelink.assets.store import labels
+from badgelink.assets.warehouse import Warehouse
+
+
+@pytest.fixture
+def audit(badgelink, warehouse_copy, tmp_path):
+    """The command, run in the folder that holds the warehouse."""
+    return lambda *args, **options: badgelink("audit", *args, cwd=tmp_path, **options)
+
+
+def judge(warehouse):
+    with warehouse.read() as db:
+        return verdict(db, warehouse)
+
+
+def draw(warehouse, size=200):
+    with warehouse.read() as db:
+        return audit_frame(db).draw(warehouse, size)
+
+
+def label_all(warehouse, questions, is_same):
+    labels.record_labels(warehouse, {question.question_id: is_same for question in questions})
+
+
+def test_a_sheet_is_drawn_labelled_and_reported_on(audit, warehouse_copy, tmp_path, fill_in):
+    assert "the model's own estimate" in audit().stdout
+    assert "Still to label: 200 pairs" in audit().stdout
+    rows = fill_in(tmp_path / "audit.csv", delimiter=";", encoding="utf-16")  # as a German Excel may save it
+    assert len(rows) == 200
+    assert not [heading for heading in rows[0] if "probab" in heading or "bits" in heading or "person" in heading]
+
+    report = audit("--labels", "audit.csv").stdout
+    assert "200 new" in report
+    assert "from 200 labels" in report
+    assert "Recall:" in report
+    assert "own estimate" not in report
+    assert "Still to label" not in report
+    with warehouse_copy.read() as db:
+        population = len(audit_frame(db).pairs())
+    assert sum(labels.current_labels(warehouse_copy)["weight"].to_pylist()) == pytest.approx(population)
+
+
+def test_a_workbook_can_be_labelled_in_part_and_corrected(audit, warehouse_copy, tmp_path):
+    audit("--to", "pairs.xlsx")
+    book = openpyxl.load_workbook(tmp_path / "pairs.xlsx")
+    for word, told in (("Same ", "1 new, 0 corrected"), ("no", "0 new, 1 corrected")):
+        book.active["A2"] = word
+        book.save(tmp_path / "pairs.xlsx")
+        assert told in audit("--labels", "pairs.xlsx").stdout
+    assert labels.current_labels(warehouse_copy)["is_same"].to_pylist() == [False]
+    assert len(labels.open_sample(warehouse_copy)) == 199
+
+
+@pytest.mark.parametrize(
+    ("row", "complaint"),
+    [("{other},maybe", "same, different or empty"), ("p000000000000,same", "no such pair"), ("{pair},no", "opposite")],
+)
+def test_one_bad_row_is_named_and_nothing_is_recorded(audit, warehouse_copy, tmp_path, row, complaint):
+    pair, other = (f"p{question.question_id:012x}" for question in draw(warehouse_copy).questions[:2])
+    (tmp_path / "mine.csv").write_text(f"Pair,Label\n{pair},same\n{row.format(pair=pair, other=other)}\n")
+    done = audit("--labels", "mine.csv", check=False)
+    assert "mine.csv, row 3" in done.stderr
+    assert complaint in done.stderr
+    assert len(labels.current_labels(warehouse_copy)) == 0
+
+
+def test_no_sheet_is_ever_overwritten(audit, tmp_path):
+    (tmp_path / "audit.csv").write_text("hours of work")
+    assert "exists" in audit("--to", "audit.csv", check=False).stderr
+    assert "audit-2.csv" in audit().stdout
+    assert (tmp_path / "audit.csv").read_text() == "hours of work"
+
+
+def test_more_pairs_join_the_sample_and_narrow_the_interval(warehouse_copy):
+    label_all(warehouse_copy, draw(warehouse_copy).questions, True)
+    first = judge(warehouse_copy)
+    more = draw(warehouse_copy, 300).unlabelled
+    label_all(warehouse_copy, more, True)
+    second = judge(warehouse_copy)
+    assert (first.labels, len(more), second.labels) == (200, 300, 500)
+    assert first.precision.low < second.precision.low
+
+
+def test_a_newer_sample_takes_over_only_once_it_is_labelled(warehouse_copy):
+    old = draw(warehouse_copy)
+    label_all(warehouse_copy, old.questions, False)
+    questions = [labels.question_about("all", key, -key) for key in (1, 2)]
+    new = labels.save_sample(warehouse_copy, "audit", "another result", [labels.Stratum("all", True, 2, 1)], questions)
+    for question, in_force in zip(questions, (old, new), strict=True):
+        labels.record_label(warehouse_copy, question.question_id, True)
+        assert labels.sample_in_force(warehouse_copy).sample_id == in_force.sample_id
+    labels.record_label(warehouse_copy, questions[0].question_id, None)
+    assert labels.sample_in_force(warehouse_copy).sample_id == old.sample_id
+
+
+def test_labels_that_contradict_the_model_block_a_run_until_the_remedy_is_taken(
+    badgelink, audit, warehouse_copy, portfolio, tmp_path
+):
+    label_all(warehouse_copy, draw(warehouse_copy).questions, False)
+    warehouse_copy.database.unlink()  # the labels outlive it, and the remedy must not need it
+    blocked = badgelink("run", portfolio.data, cwd=tmp_path, check=False)
+    assert blocked.returncode == 1
+    assert "contradict the model" in blocked.stderr
+    assert "badgelink audit --discard" in blocked.stderr
+    assert not warehouse_copy.database.exists()
+
+    assert "200 labels" in audit("--discard").stdout
+    assert "the model's own estimate" in badgelink("run", portfolio.data, cwd=tmp_path).stdout
+    assert len(draw(warehouse_copy).unlabelled) == 200
+
+
+def test_labels_outlive_a_run_and_mending_the_sample_does_not_flatter_the_model(
+    badgelink, audit, warehouse_copy, portfolio, tmp_path, fill_in
+):
+    sample = draw(warehouse_copy)
+    audit("--to", "audit.csv")
+    rows = fill_in(tmp_path / "audit.csv")
+    audit("--labels", "audit.csv")
+    place = next(place for place, q in enumerate(sample.questions) if q.stratum == sample.strata[0].name)
+    labels.record_label(warehouse_copy, sample.questions[place].question_id, False)
+    before = judge(warehouse_copy).precision
+    badgelink("decide", "split", rows[place]["left_id"], cwd=tmp_path)
+
+    assert "from 200 labels" in badgelink("run", portfolio.data, cwd=tmp_path).stdout
+    assert judge(warehouse_copy).precision.value == pytest.approx(before.value, abs=0.002)
+    assert before.value < 0.995
+    assert "bootstrap" in audit().stdout
+
+
+def test_repeated_audits_hold_the_true_precision_about_95_percent_of_the_time(badgelink, tmp_path, monkeypatch):
+    """Merging from a low probability makes enough errors for a sample to meet some."""
+    badgelink("sample", tmp_path, "--rows", 6000, "--mix", "international", "--exhibitors", 0)
+    badgelink("run", "--merge-at", 0.02, cwd=tmp_path)
+    monkeypatch.setattr(intervals, "DRAWS", 1500)
+    with Warehouse(tmp_path / "warehouse").read() as db:
+        truth = "select registration_key, true_person from registrations join read_csv(?) using (registration_id)"
+        person = dict(db.execute(truth, [str(tmp_path / "truth/registrations.csv")]).fetchall())
+        merges = db.execute("select left_key, right_key from merges").fetchall()
+        precision = sum(person[left] == person[right] for left, right in merges) / len(merges)
+        frame, held = audit_frame(db), []
+        for seed in range(100):
+            store = Warehouse(tmp_path / str(seed))
+            questions = frame.draw(store, 200, seed).questions
+            labels.record_labels(store, {q.question_id: person[q.left_key] == person[q.right_key] for q in questions})
+            found = verdict(db, store).precision
+            held.append(found.low <= precision <= found.high)
+            assert found.high - found.low < 0.15
+    assert precision < 0.99
+    assert sum(held) >= 90
