@@ -70,7 +70,7 @@ def estimate(layout: Layout, model: Model, seen: Observations, m_from: str) -> F
     notes += [f"Disagreement on {field} came out above agreement, so it counts for nothing." for field in disordered]
     return Fit(
         m=solution.m,
-        u=np.where(layout.rates > 0, u, solution.m / np.exp2(ordered)),
+        u=np.minimum(np.where(layout.rates > 0, u, solution.m / np.exp2(ordered)), 1),
         bits=ordered,
         sources=sources,
         m_bootstrap=m_bootstrap,

@@ -105,14 +105,15 @@ def email(name: str) -> Judge:
         x, y = records.mailbox_of_email[a], records.mailbox_of_email[b]
         at_one_domain = records.domain_of_email[a] == records.domain_of_email[b]
         # A mailbox is spelt from the name, so jon@ and jan@ are a typo only where the names themselves are the same.
-        same_name = ((pairs.levels["given"] == SAME) & (pairs.levels["surname"] == SAME))[pair]
-        near = np.flatnonzero((a != b) & at_one_domain & same_name)
+        likeness = np.maximum(pairs.levels["given"], pairs.levels["surname"])[pair]
+        near = np.flatnonzero((a != b) & at_one_domain & (likeness <= names.VARIANT))
         near = near[mailboxes.distance(x[near], y[near], 1) == 1]
-        level[near[mailboxes.letters_differ(x[near], y[near])]] = TYPO
-        # The same mailbox at another domain is a rebrand or a namesake, and so says nothing.
-        telling = (a == b) | (x != y) | (name == "webmail")
+        near = near[mailboxes.letters_differ(x[near], y[near])]
+        level[near[likeness[near] == names.SAME]] = TYPO
         levels, frequencies = pairs.strongest(pair, level)
-        levels[pair[~telling][levels[pair[~telling]] == DIFFERENT]] = 0
+        # Nor does the same mailbox at another domain say anything: it is a rebrand, or a namesake.
+        silent = np.append(pair[near], pair[(x == y) & (name == "work_email")])
+        levels[silent[levels[silent] == DIFFERENT]] = 0
         return levels, frequencies * _one_in_all(records)
 
     return judge
@@ -179,13 +180,13 @@ def timing(pairs: Pairs) -> Verdict:
     overlap = (starts[a] < ends[b]) & (starts[b] < ends[a])
     levels, frequencies = pairs.strongest(pair, np.where(overlap, 2, np.where(gap <= _RECENT_DAYS, 3, 4)))
     levels[pairs.groups.pools["edition"].shared(pairs.left, pairs.right)[0]] = 1
-    return levels, frequencies
+    return np.where(pairs.workplace >= 0, 0, levels), frequencies  # colleagues overlap whoever they are
 
 
 def shows(pairs: Pairs) -> Verdict:
     pair, a, b = pairs.values("show")
     levels, frequencies = pairs.strongest(pair, 1 + (a != b))
-    return np.where(pairs.levels["timing"] == 1, 0, levels), frequencies
+    return np.where(pairs.levels["timing"] <= 1, 0, levels), frequencies
 
 
 def badge(pairs: Pairs) -> Verdict:

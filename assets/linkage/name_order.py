@@ -1,34 +1,55 @@
 """First and last names typed into each other's box. The portfolio itself says which way round a name usually goes."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from badgelink.assets.linkage.arrays import Array, at, combine, distinct, find, pack
+from badgelink.assets.linkage.arrays import MISSING, Array, at, best_of, combine, distinct, find, firsts, pack
 from badgelink.assets.linkage.frequencies import Frequencies
 
-_SURE_BITS, _LIKELY_BITS = 4.5, 1.5
+_SURE_BITS = 5.0
+_SURE_BITS_ALONE = 1.5  # for a row with only one part of the name
 
 
-def is_swapped(given: Array, surname: Array, employers: Array, stand_ins: Array, size: int) -> Array:
-    """Which rows to turn round. Both columns hold codes of one vocabulary of `size` texts."""
+def in_order(
+    given: Array, surname: Array, contacts: Sequence[Array], stand_ins: Array, size: int
+) -> tuple[Array, Array]:
+    """The two columns with swapped rows turned round. Both hold codes of one vocabulary of `size` texts."""
     as_given, as_surname = (Frequencies.count(stand_ins, codes, size).people + 0.5 for codes in (given, surname))
     leaning = np.log2(as_given / as_surname)
     as_typed = at(leaning, given, 0) - at(leaning, surname, 0)
-    swapped = as_typed < np.where((given < 0) | (surname < 0), -_LIKELY_BITS, -_SURE_BITS)
-
-    # A name that reads well either way is turned only to agree with another row: any row if it is the likelier
-    # way, and otherwise a colleague's.
+    # A row is no witness for itself, or a one-off typo would always seem to be in the right box.
+    by_others = at(np.log2(np.maximum(as_given - 1, 0.5) / as_surname), given, 0)
+    by_others += at(np.log2(np.maximum(as_surname - 1, 0.5) / as_given), surname, 0)
     whole = (given >= 0) & (surname >= 0)
+    swapped = np.where(whole, (by_others < -_SURE_BITS) & (as_typed < 0), by_others < -_SURE_BITS_ALONE)
+
+    # A name that is found both ways round is always given the likelier way.
     doubtful = np.flatnonzero(whole & ~swapped & ((as_typed < 0) | ((as_typed == 0) & (given > surname))))
     names = distinct(pack(given[whole], surname[whole]))
-    reverse = find(names, pack(surname[doubtful], given[doubtful]))
-    doubtful, reverse = doubtful[reverse >= 0], reverse[reverse >= 0]
-    others = np.flatnonzero(whole & np.isin(given, surname[doubtful]) & np.isin(surname, given[doubtful]))
-    workplaces = distinct(pack(find(names, pack(given[others], surname[others])), employers[others] + 1))
-    beside = find(workplaces, pack(reverse, employers[doubtful] + 1)) >= 0
-    swapped[doubtful] = beside | (as_typed[doubtful] < -_LIKELY_BITS)
-    return swapped
+    swapped[doubtful] = find(names, pack(surname[doubtful], given[doubtful])) >= 0
+    given, surname = _turned(given, surname, swapped)
+    for contact in contacts:
+        given, surname = _turned(given, surname, _crosses_usual_name(given, surname, contact, stand_ins >= 0))
+    return given, surname
 
 
 def either_order(given: Array, surname: Array) -> Array:
     """A code for each name that is the same whichever way round it was typed."""
     return combine(np.minimum(given, surname), np.maximum(given, surname))
+
+
+def _crosses_usual_name(given: Array, surname: Array, contact: Array, is_counted: Array) -> Array:
+    """Rows that have one part of their name where their address's usual user has the other part."""
+    rows = np.flatnonzero((contact >= 0) & (given >= 0) & (surname >= 0) & is_counted)
+    uses = combine(contact[rows], given[rows], surname[rows])
+    users = rows[firsts(uses)]
+    best = best_of(contact[users], np.bincount(uses), int(contact.max(initial=0)) + 1)
+    usual = at(at(users, best), contact)
+    usual_given, usual_surname = at(given, usual, MISSING - 1), at(surname, usual, MISSING - 1)
+    is_crossed = (given == usual_surname) | (surname == usual_given)
+    return is_crossed & (given != usual_given) & (surname != usual_surname)
+
+
+def _turned(given: Array, surname: Array, swapped: Array) -> tuple[Array, Array]:
+    return np.where(swapped, surname, given), np.where(swapped, given, surname)

@@ -12,8 +12,9 @@ from badgelink.assets.linkage.arrays import Array, at, combine, firsts
 from badgelink.assets.linkage.frequencies import SMALLEST_CROWD
 from badgelink.assets.linkage.names import Names
 
-# How far a whole name's count may pull it from the product of its parts: the shape of a gamma prior.
-_STIFFNESS = 1.0
+_RARE, _COMMON = 0.02, 0.3  # namesakes expected of a name if its parts were independent
+_STIFFNESS, _LOOSEST, _STIFFEST = 1.0, 0.5, 10.0
+_ENOUGH = 100
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,23 @@ def name_overlap(
     given_lift, surname_lift = lift(given), lift(surname)
     expected = at(givens.frequencies.share, given, 0) * at(surnames.frequencies.share, surname, 0)
     expected = expected * given_lift * surname_lift * country_share * total
-    whole_lift = (np.maximum(count(given, surname, country) - 1, 0) + _STIFFNESS) / (expected + _STIFFNESS)
+    others = np.maximum(count(given, surname, country) - 1, 0)
+    counted = people[(given[people] >= 0) & (surname[people] >= 0)]
+    own, stiffness = _dispersion(expected[counted], others[counted])
+    whole_lift = (np.maximum(others - own, 0) + stiffness) / (expected + stiffness)
     bits = [-np.log2(ratio) for ratio in (given_lift, surname_lift, np.maximum(whole_lift, 1), country_share)]
     return NameOverlap(*bits)
+
+
+def _dispersion(expected: Array, others: Array) -> tuple[float, float]:
+    """How many of a name's other holders are the same person at another employer, and how closely whole names follow
+    the product of their parts, as the shape of a gamma distribution.
+
+    Rare names have no namesakes, and so give the first. What common names have beyond that gives the second.
+    """
+    rare, common = expected < _RARE, expected > _COMMON
+    own = float(others[rare].mean()) if rare.sum() >= _ENOUGH else 0.0
+    if common.sum() < _ENOUGH:
+        return own, _STIFFNESS
+    excess = (others[common].mean() - own) / expected[common].mean() - 1
+    return own, float(np.clip(1 / max(excess, 1e-9), _LOOSEST, _STIFFEST))

@@ -12,7 +12,7 @@ from badgelink.assets.linkage.arrays import MISSING, Array, at, combine, firsts
 from badgelink.assets.linkage.contacts import NamedRows
 from badgelink.assets.linkage.employers import Employers, resolve
 from badgelink.assets.linkage.frequencies import SMALLEST_CROWD, Frequencies, LocalFrequencies
-from badgelink.assets.linkage.name_order import either_order, is_swapped
+from badgelink.assets.linkage.name_order import either_order, in_order
 from badgelink.assets.linkage.name_overlap import NameOverlap, name_overlap
 from badgelink.assets.linkage.names import Names, read_names
 from badgelink.assets.linkage.vocabulary import Vocabulary, encode
@@ -85,14 +85,14 @@ def read_records(portfolio: Portfolio, workers: Executor) -> Records:
     stand_ins = np.full(len(rows), MISSING, dtype=np.int32)
     stand_ins[:known] = combine(persons, workplace[:known])
 
-    swapped = is_swapped(given, surname, employers.of_row, stand_ins, len(texts["name"]))
-    given, surname = np.where(swapped, surname, given), np.where(swapped, given, surname)
-    reading = workers.submit(read_names, surname, texts["name"], stand_ins, False, portfolio.surname_frequencies)
-    (given, givens), (surname, surnames) = read_names(given, texts["name"], stand_ins, True), reading.result()
     mailbox, domain = codes.pop("mailbox"), at(domains.respelt, codes.pop("domain"))
     email = combine(mailbox, domain)
     spelt_out = firsts(email)
     email = np.where(mailbox >= 0, email, MISSING)
+
+    given, surname = in_order(given, surname, [email], stand_ins, len(texts["name"]))
+    reading = workers.submit(read_names, surname, texts["name"], stand_ins, False, portfolio.surname_frequencies)
+    (given, givens), (surname, surnames) = read_names(given, texts["name"], stand_ins, True), reading.result()
 
     named = NamedRows(given, surname, givens, surnames)
     givens = replace(givens, learnt_variants=named.learn_nicknames(email, known))
