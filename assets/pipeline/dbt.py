@@ -28,7 +28,6 @@ class Dbt:
             stdout=subprocess.PIPE,
             env=environment,
             text=True,
-            start_new_session=True,  # Ctrl-C is for the parent, which then ends the worker
         )
 
     def start(self, database: Path, models: Sequence[str]) -> None:

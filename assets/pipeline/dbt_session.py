@@ -2,6 +2,7 @@
 
 import json
 import os
+import pickle
 import tempfile
 from contextlib import suppress
 from functools import cached_property
@@ -39,12 +40,12 @@ class Session:
 
     @cached_property
     def manifest(self) -> Manifest:
-        with suppress(FileNotFoundError):
-            manifest = Manifest.from_msgpack((self.cache / MANIFEST).read_bytes())
+        with suppress(FileNotFoundError, EOFError, pickle.UnpicklingError):
+            manifest = pickle.loads((self.cache / MANIFEST).read_bytes())  # our own file, in a private folder
             manifest.build_flat_graph()
             return manifest
         manifest = _invoke_without_data(["parse", "--no-partial-parse"])
-        self._keep(MANIFEST, manifest.to_msgpack())
+        self._keep(MANIFEST, pickle.dumps(manifest))
         return manifest
 
     def _keep(self, name: str, content: bytes) -> None:

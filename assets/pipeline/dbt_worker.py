@@ -4,12 +4,14 @@ import gc
 import json
 import os
 import queue
+import signal
 import sys
 import threading
 from pathlib import Path
 
 
 def main(cache: Path) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which then ends this process
     replies, sys.stdout = sys.stdout, sys.stderr
     requests: queue.SimpleQueue[str] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(requests,), daemon=True).start()

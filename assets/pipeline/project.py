@@ -20,7 +20,7 @@ from platformdirs import user_cache_path
 from badgelink import assets, dbt_project
 
 PROJECT = Path(dbt_project.__file__).parent
-MANIFEST, TABLES, LINEAGE = "manifest.msgpack", "tables.json", "lineage.json"
+MANIFEST, TABLES, LINEAGE = "manifest.pickle", "tables.json", "lineage.json"
 
 
 @cache
@@ -33,10 +33,12 @@ def code_fingerprint() -> str:
 @cache
 def cache_folder() -> Path:
     writers = Path(__file__).parent.glob("dbt_*.py")
-    name = _fingerprint([*_project_files(), *writers], packages=("dbt-core", "dbt-duckdb"))
+    name = _fingerprint(
+        [*_project_files(), *writers], packages=("dbt-core", "dbt-common", "dbt-adapters", "dbt-duckdb")
+    )
     folder = user_cache_path("badgelink") / name
     with suppress(OSError):
-        folder.mkdir(parents=True, exist_ok=True)
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     if not os.access(folder, os.W_OK):  # a service account may have no home
         folder = Path(tempfile.mkdtemp(prefix="badgelink-"))
         atexit.register(shutil.rmtree, folder, ignore_errors=True)

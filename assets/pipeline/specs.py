@@ -36,19 +36,19 @@ def spec_of(name: str, stage: Stage, lineage: Lineage) -> dg.AssetSpec:
         asset_key(name),
         description=table.description,
         deps=[asset_key(each) for each in table.inputs or stage.inputs],
-        group_name="intake" if stage.name == "settings" else stage.name,
+        group_name="intake" if stage.name == "inventory" else stage.name,
         kinds=_kinds(table),
         metadata=metadata,
     )
 
 
 def _report_spec(stage: Stage) -> dg.AssetSpec:
-    # Publishing follows the report, so it waits for every mart, whether or not the report reads it.
-    marts = [table.name for table in declared_tables().values() if not table.source and not _is_read(table)]
+    # Publishing follows the report, so it waits for every table, whether or not the report reads it.
+    ends = [table.name for table in declared_tables().values() if not _is_read(table)]
     return dg.AssetSpec(
         asset_key(REPORT),
         description="`report.html`. Once it is written and checked, it is published together with the database.",
-        deps=[asset_key(name) for name in sorted({*stage.inputs, *marts})],
+        deps=[asset_key(name) for name in sorted({*stage.inputs, *ends})],
         group_name=stage.name,
         kinds={"python"},
     )

@@ -2,9 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from datetime import UTC, datetime
 from functools import cache
-from importlib.metadata import version
 
 import pyarrow as pa
 
@@ -13,8 +11,8 @@ from badgelink.assets.identity.person_ids import assign_person_ids
 from badgelink.assets.linking import link_portfolio
 from badgelink.assets.pipeline.build import Build, Check, Stage
 from badgelink.assets.pipeline.checks import Finding, check_accounts, check_table
-from badgelink.assets.pipeline.staging import read_editions
-from badgelink.assets.pipeline.tables import Table, declared_tables, models, tables_of
+from badgelink.assets.pipeline.staging import read_editions, take_inventory
+from badgelink.assets.pipeline.tables import Table, models, tables_of
 from badgelink.assets.reports.run_report import REPORT_INPUTS, write_report
 from badgelink.assets.store.decisions import current_decisions
 from badgelink.assets.store.labels import current_labels
@@ -26,11 +24,13 @@ LINKING_INPUTS = ("registrations", "scans", "surname_frequencies", "employer_fre
 
 @cache
 def stages() -> list[Stage]:
+    raw = [table for table in tables_of("intake") if table.is_raw]
+    inventory = [table for table in tables_of("intake") if not table.is_raw] + tables_of("run")
     labels = Check("registration_people", "labels_agree", "The labels do not contradict the model.", _check_labels)
     accounts = Check(REPORT, "every_row_accounted_for", "Each row read was set aside or has a person.", _check_accounts)
     return [
-        _stage("intake", "Reading the exports", tables_of("intake"), read_editions, inputs=[EXPORTS]),
-        _stage("settings", "Noting the settings", tables_of("run"), _note_settings, inputs=[EXPORTS]),
+        _stage("intake", "Reading the exports", raw, read_editions, inputs=[EXPORTS]),
+        _stage("inventory", "Accounting for every file", inventory, take_inventory, [table.name for table in raw]),
         _dbt_stage("staging", "Normalising", models(after_linking=False)),
         _stage("linking", "Linking", tables_of("linkage"), _link, inputs=LINKING_INPUTS),
         _stage("identity", "Assigning person ids", tables_of("identity"), _identify, ["merges"], also=[labels]),
@@ -58,20 +58,6 @@ def _dbt_stage(name: str, doing: str, tables: Sequence[Table]) -> Stage:
 def _contract(table: Table) -> Check:
     description = "The table has its declared columns and types, and pandera finds that its rows keep their rules."
     return Check(table.name, "contract", description, lambda build: check_table(build.draft.db, table))
-
-
-def _note_settings(build: Build) -> None:
-    settings = build.plan.settings
-    row = {
-        "version": version("badgelink"),
-        "data_folder": str(build.plan.data),
-        "settings": settings.model_dump_json(),
-        "merge_at": settings.model.merge_at,
-        "review_at": settings.model.review_at,
-        "built_at": datetime.now(UTC).replace(tzinfo=None, microsecond=0),
-        "stray_files": build.plan.stray_files,
-    }
-    build.draft.write(declared_tables()["run_info"], pa.Table.from_pylist([row]))
 
 
 def _link(build: Build) -> None:

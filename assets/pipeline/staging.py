@@ -1,7 +1,9 @@
 """Changed editions, from their files into the draft."""
 
 from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime
 from functools import partial
+from importlib.metadata import version
 from itertools import count
 from pathlib import Path
 
@@ -14,7 +16,8 @@ from badgelink.assets.intake.editions import Edition
 from badgelink.assets.intake.reader import read_edition
 from badgelink.assets.intake.tables import SCHEMAS
 from badgelink.assets.pipeline.build import Build
-from badgelink.assets.pipeline.tables import tables_of
+from badgelink.assets.pipeline.plan import Plan
+from badgelink.assets.pipeline.tables import declared_tables, tables_of
 from badgelink.assets.reports.text import printable
 
 READERS = 3  # each holds a whole edition in memory
@@ -34,11 +37,16 @@ def start_draft(build: Build) -> None:
 
 def read_editions(build: Build) -> None:
     with ThreadPoolExecutor(READERS) as readers:
-        editions = list(readers.map(partial(_read, build), build.plan.to_read, count(1)))
+        build.file_notes = list(readers.map(partial(_read, build), build.plan.to_read, count(1)))
+
+
+def take_inventory(build: Build) -> None:
+    """Record what became of each file, and what this run was given."""
     for table in tables_of("intake"):
-        if editions and not table.is_raw:
-            build.draft.write(table, pa.concat_tables(edition[table.name] for edition in editions))
+        if build.file_notes and not table.is_raw:
+            build.draft.write(table, pa.concat_tables(edition[table.name] for edition in build.file_notes))
     _require_registrations(build)
+    build.draft.write(declared_tables()["run_info"], _run_info(build.plan))
 
 
 def _read(build: Build, edition: Edition, number: int) -> dict[str, pa.Table]:
@@ -49,6 +57,19 @@ def _read(build: Build, edition: Edition, number: int) -> dict[str, pa.Table]:
         if table.is_raw and len(rows := tables.pop(table.name)):
             _save(rows, _raw_file(build, table.name, number))
     return tables
+
+
+def _run_info(plan: Plan) -> pa.Table:
+    row = {
+        "version": version("badgelink"),
+        "data_folder": str(plan.data),
+        "settings": plan.settings.model_dump_json(),
+        "merge_at": plan.settings.model.merge_at,
+        "review_at": plan.settings.model.review_at,
+        "built_at": datetime.now(UTC).replace(tzinfo=None, microsecond=0),
+        "stray_files": plan.stray_files,
+    }
+    return pa.Table.from_pylist([row])
 
 
 def _raw_file(build: Build, table: str, number: int) -> Path:

@@ -21,7 +21,8 @@ def db():
     with duckdb.connect() as db:
         db.execute("""
             create table guests (email varchar, status varchar, bits decimal(9, 2), "show" varchar, line integer);
-            insert into guests values ('ada@x.example', 'matched', 0, 'expo', 1), ('bo@x.example', null, null, 'expo', 2)
+            insert into guests
+            values ('ada@x.example', 'matched', 0, 'expo', 1), ('bo@x.example', null, null, 'expo', 2)
         """)
         yield db
 
