@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
-from badgelink.assets.store.labels import Kind, Sample, Stratum, question_about, samples, save_sample
+from badgelink.assets.store.labels import Kind, Question, Sample, Stratum, question_about, samples, save_sample
 from badgelink.assets.warehouse import Warehouse
 
 # Below this, pairs are so many and matches so rare that a few labels would say nothing about recall.
@@ -79,13 +79,10 @@ class Frame:
         """The sample that was drawn from these very pairs, if any was."""
         return next((sample for sample in samples(warehouse, self._kind) if sample.frame == self.checksum), None)
 
-    def draw(self, warehouse: Warehouse, size: int, seed: int = 0) -> Sample:
-        """Draw `size` pairs, or as many as there are, in addition to any drawn from this frame before."""
-        earlier = self.sample(warehouse)
-        asked = earlier.questions if earlier else ()
+    def pick(self, size: int, seed: int = 0) -> list[Question]:
+        """`size` pairs, or as many as there are. With one seed, a larger pick holds every smaller one."""
         shares = {plan.name: plan.share for plan in self._plans}
-        counts = allocate(len(asked) + size, shares, {stratum.name: stratum.population for stratum in self.strata})
-        # The same shuffle every time, so a larger draw holds the smaller one.
+        counts = allocate(size, shares, {stratum.name: stratum.population for stratum in self.strata})
         shuffled = """
             select left_key, right_key from frame where plan = ?
             order by hash(xor(hash(left_key, right_key), hash(?))) limit ?
@@ -96,6 +93,12 @@ class Frame:
             for keys in self._db.execute(shuffled, [number, seed, counts.get(plan.name, 0)]).fetchall()
         ]
         random.Random(seed).shuffle(questions)  # a pair's place must not give its score away
+        return questions
+
+    def draw(self, warehouse: Warehouse, size: int) -> Sample:
+        """Store `size` pairs, in addition to any drawn from this frame before."""
+        earlier = self.sample(warehouse)
+        questions = self.pick(size + (len(earlier.questions) if earlier else 0))
         return save_sample(warehouse, self._kind, self.checksum, self.strata, questions)
 
 

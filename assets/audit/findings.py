@@ -56,7 +56,7 @@ def _m_three_ways(db: DuckDBPyConnection) -> str:
         order by model, field, level
     """).fetchall()
     if not rows:
-        return "The next `badgelink run` estimates m from the labels, and this page then sets it beside the other two."
+        return "The next `badgelink run` estimates m from the labels, to stand here beside the bootstrap's and EM's."
     cells = [(*row[:3], *("-" if m is None else f"{m:.3f}" for m in row[3:])) for row in rows]
     table = aligned([("pairs", "field", "level", "labels", "bootstrap", "EM"), *cells], "<<<>>>")
     return f"m: how often one person's records land on each level, as of the last run\n{table}"

@@ -2,6 +2,16 @@ import csv
 
 import pytest
 
+from badgelink.assets.warehouse import Warehouse
+
+
+@pytest.fixture(scope="session")
+def reckless(made_once, badgelink, portfolio):
+    """The portfolio merged from a very low probability, so that there are errors to find. Do not change it."""
+    return Warehouse(
+        made_once("reckless", lambda to: badgelink("run", portfolio.data, "--warehouse", to, "--merge-at", 0.01))
+    )
+
 
 @pytest.fixture(scope="session")
 def true_person(portfolio):

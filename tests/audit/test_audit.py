@@ -1,12 +1,14 @@
 """`badgelink audit`, from the draw to the blocked run and back."""
 
+from dataclasses import replace
+
 import openpyxl
 import pytest
 
 from badgelink.assets.audit import intervals, verdict
 from badgelink.assets.audit.drawing import audit_frame
+from badgelink.assets.audit.measures import precision, recall, together
 from badgelink.assets.store import labels
-from badgelink.assets.warehouse import Warehouse
 
 
 @pytest.fixture
@@ -131,26 +133,27 @@ def test_labels_outlive_a_run_and_mending_the_sample_does_not_flatter_the_model(
     assert "from 200 labels" in badgelink("run", portfolio.data, cwd=tmp_path).stdout
     assert judge(warehouse_copy).precision.value == pytest.approx(before.value, abs=0.002)
     assert before.value < 0.995
-    assert "bootstrap" in audit().stdout
+    assert "m: how often" in audit().stdout
 
 
-def test_repeated_audits_hold_the_true_precision_about_95_percent_of_the_time(badgelink, tmp_path, monkeypatch):
-    """Merging from a low probability makes enough errors for a sample to meet some."""
-    badgelink("sample", tmp_path, "--rows", 6000, "--mix", "international", "--exhibitors", 0)
-    badgelink("run", "--merge-at", 0.02, cwd=tmp_path)
+def test_repeated_audits_hold_the_true_precision_and_recall(reckless, portfolio, monkeypatch):
     monkeypatch.setattr(intervals, "DRAWS", 1500)
-    with Warehouse(tmp_path / "warehouse").read() as db:
+    with reckless.read() as db:
         truth = "select registration_key, true_person from registrations join read_csv(?) using (registration_id)"
-        person = dict(db.execute(truth, [str(tmp_path / "truth/registrations.csv")]).fetchall())
-        merges = db.execute("select left_key, right_key from merges").fetchall()
-        precision = sum(person[left] == person[right] for left, right in merges) / len(merges)
-        frame, held = audit_frame(db), []
-        for seed in range(100):
-            store = Warehouse(tmp_path / str(seed))
-            questions = frame.draw(store, 200, seed).questions
-            labels.record_labels(store, {q.question_id: person[q.left_key] == person[q.right_key] for q in questions})
-            found = verdict(db, store).precision
-            held.append(found.low <= precision <= found.high)
-            assert found.high - found.low < 0.15
-    assert precision < 0.99
-    assert sum(held) >= 90
+        person = dict(db.execute(truth, [str(portfolio.truth / "registrations.csv")]).fetchall())
+        frame = audit_frame(db)
+
+        def labelled(size, seed=0):
+            answers = [replace(q, is_same=person[q.left_key] == person[q.right_key]) for q in frame.pick(size, seed)]
+            return labels.Sample(0, "", tuple(frame.strata), tuple(answers))
+
+        everything = labelled(10**6).questions
+        merged = together(db, everything)
+        samples = [labelled(200, seed) for seed in range(100)]
+    right = sum(q.is_same and merged[q.question_id] for q in everything)
+    truths = {precision: right / sum(merged.values()), recall: right / sum(q.is_same for q in everything)}
+    assert truths[precision] < 1
+    for measure, true_share in truths.items():
+        found = [measure(sample, merged) for sample in samples]
+        assert sum(each.low <= true_share <= each.high for each in found) >= 90
+        assert max(each.high - each.low for each in found) < 0.1

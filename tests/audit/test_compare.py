@@ -1,6 +1,7 @@
 """`badgelink compare`, on two real runs and on two small warehouses in which every cause of a change is planted."""
 
 import csv
+import shutil
 
 import duckdb
 import pytest
@@ -60,8 +61,8 @@ def test_each_crossing_is_put_down_to_what_caused_it():
     assert (first["probability_before"], first["probability_after"]) == pytest.approx((2 / 3, 0.958), abs=0.001)
 
 
-def test_a_lower_cut_off_is_listed_sampled_and_judged(badgelink, built, portfolio, tmp_path, fill_in):
-    badgelink("run", portfolio.data, "--merge-at", 0.02, cwd=tmp_path)
+def test_a_lower_cut_off_is_listed_sampled_and_judged(badgelink, built, reckless, tmp_path, fill_in):
+    shutil.copytree(reckless.folder, tmp_path / "warehouse")
     report = badgelink("compare", built.folder, "--list", "all.csv", cwd=tmp_path).stdout
     with (tmp_path / "all.csv").open(encoding="utf-8-sig") as file:
         new = [row for row in csv.DictReader(file) if row["change"] == "new merge"]
