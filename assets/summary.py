@@ -79,7 +79,7 @@ class Summary:
 
 
 def summarise(db: DuckDBPyConnection, warehouse: Warehouse) -> Summary:
-    [figures] = db.execute(_FIGURES).to_arrow_table().to_pylist()
+    [figures] = db.sql(_FIGURES).to_arrow_table().to_pylist()
     sizes = db.execute(_SIZES).fetchall()
     scans = dict(db.execute("select status, count(*) from scan_matches group by all").fetchall())
     return Summary(

@@ -8,7 +8,7 @@ from duckdb import DuckDBPyConnection
 
 from badgelink.assets.evidence import Evidence
 from badgelink.assets.lookup import Scan
-from badgelink.assets.reports.text import aligned, percent, signed
+from badgelink.assets.reports.text import aligned, counted, percent, signed
 
 _FIELDS = """
     concat_ws(' ', first_name, last_name) as name, company, job_title as "job title", email, phone,
@@ -70,6 +70,10 @@ def evidence_table(evidence: Evidence) -> str:
         ],
         "<<>>>",
     )
+
+
+def left_out(count: int, what: str) -> str:
+    return f"\n  --all shows {counted(count, what)} too." if count else ""
 
 
 def _share(value: float | None) -> str:

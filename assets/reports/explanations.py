@@ -3,25 +3,24 @@
 from duckdb import DuckDBPyConnection
 
 from badgelink.assets.errors import BadgelinkError
-from badgelink.assets.evidence import pair_between, pair_evidence, scan_evidence
-from badgelink.assets.lookup import Found, Person, Registration, Scan
+from badgelink.assets.evidence import pair_between, pair_evidence
+from badgelink.assets.lookup import Found, Person, Registration, Scan, registrations_of
 from badgelink.assets.reports.evidence_text import (
-    Record,
     evidence_table,
+    left_out,
     registration_records,
-    scan_record,
     side_by_side,
 )
-from badgelink.assets.reports.text import aligned, counted, percent, printable, signed
+from badgelink.assets.reports.scan_explanations import explain_scan
+from badgelink.assets.reports.text import aligned, counted, percent, printable
 
 _OUTCOMES = {
     "merged": "Merged",
     "review": "In review",
     "apart": "Left apart",
     "overruled": "Kept apart by a decision",
-    "superseded": "Scored again later, after one side had grown",
+    "superseded": "Joined later, on more evidence",
 }
-_STATUSES = {"matched": "matched to {}", "review": "in review; its best candidate is {}", "unmatched": "unmatched"}
 
 
 def explain(db: DuckDBPyConnection, found: list[Found], most: int | None) -> str:
@@ -36,11 +35,11 @@ def explain(db: DuckDBPyConnection, found: list[Found], most: int | None) -> str
     if len(scans) > 1:
         raise BadgelinkError("Scans are compared with people, never with each other. Explain them one at a time.")
     if scans:
-        blocks = _scan(db, scans[0], others[0].person_id if others else None, most)
-    elif len({each.person_id for each in others}) == 1 and not _are_two_registrations(others):
-        blocks = _person(db, others[0].person_id, most)
-    else:
+        blocks = explain_scan(db, scans[0], others[0].person_id if others else None, most)
+    elif len({each.person_id for each in others}) == 2 or _are_two_registrations(others):
         blocks = _pair(db, *others)
+    else:
+        blocks = _person(db, others[0].person_id, most)
     return "\n\n".join([*map(printable, redirects), *blocks])
 
 
@@ -48,18 +47,13 @@ def _are_two_registrations(found: list[Person | Registration]) -> bool:
     return len({each for each in found if isinstance(each, Registration)}) == 2
 
 
-def _keys(db: DuckDBPyConnection, person_id: str) -> list[int]:
-    rows = db.execute("select registration_key from registration_people where person_id = ?", [person_id]).fetchall()
-    return [key for (key,) in rows]
-
-
 def _person(db: DuckDBPyConnection, person_id: str, most: int | None) -> list[str]:
-    records = registration_records(db, _keys(db, person_id))
+    records = registration_records(db, [each.registration_key for each in registrations_of(db, person_id)])
     shown = [*records.values()][-5 * most if most else 0 :]
     blocks = [
         f"Person {person_id}: {counted(len(records), 'registration')}\n"
         + aligned([record.in_short for record in shown])
-        + _left_out(len(records) - len(shown), "earlier registration")
+        + left_out(len(records) - len(shown), "earlier registration")
     ]
     merges = db.execute(
         """
@@ -74,7 +68,7 @@ def _person(db: DuckDBPyConnection, person_id: str, most: int | None) -> list[st
         heading = printable(f"{records[left].full_id} and {records[right].full_id}")
         heading += f", and {counted(joins - 1, 'more identical row')}" if joins > 1 else ""
         blocks.append(heading + "\n" + ("  Merged by a decision." if pair_id is None else _scored(db, pair_id)))
-    blocks[-1] += _left_out(sum(joins for *_, joins in merges[most:]) if most else 0, "stronger merge")
+    blocks[-1] += left_out(sum(joins for *_, joins in merges[most:]) if most else 0, "stronger merge")
     return [*blocks, *_questions(db, person_id)]
 
 
@@ -91,44 +85,23 @@ def _questions(db: DuckDBPyConnection, person_id: str) -> list[str]:
 
 
 def _pair(db: DuckDBPyConnection, left: Person | Registration, right: Person | Registration) -> list[str]:
-    is_one_person = left.person_id == right.person_id
-    blocks = [
-        f"One person: {left.person_id}" if is_one_person else f"Two people: {left.person_id} and {right.person_id}"
-    ]
-    pair_id, keys = None, []
-    if isinstance(left, Registration) and isinstance(right, Registration):
-        keys = [left.registration_key, right.registration_key]
-        pair_id = pair_between(db, *keys)
-    if pair_id is None and not is_one_person:
-        pair_id = _last_comparison(db, left.person_id, right.person_id)
-    if pair_id is not None and not keys:
-        [keys] = db.execute("select left_key, right_key from scored_pairs where pair_id = ?", [pair_id]).fetchall()
-    if keys:
-        records = registration_records(db, keys)
-        blocks.append(side_by_side(*(records[key] for key in keys)))
+    is_one = left.person_id == right.person_id
+    heading = f"One person: {left.person_id}" if is_one else f"Two people: {left.person_id} and {right.person_id}"
+    keys = [_latest_key(db, left), _latest_key(db, right)]
+    records = registration_records(db, keys)
+    pair_id = pair_between(db, *keys)
     if pair_id is not None:
-        return [*blocks, _scored(db, pair_id)]
-    if is_one_person:
-        return [
-            *blocks,
-            f"A decision joined them. `badgelink explain {left.person_id}` shows all of this person's merges.",
-        ]
-    return [*blocks, "No score is stored for them: they have too little in common to be candidates for a merge."]
+        why = _scored(db, pair_id)
+    elif is_one:
+        why = f"A decision joined them. `badgelink explain {left.person_id}` shows all of this person's merges."
+    else:
+        why = "No score is stored for them: they have too little in common to be candidates for a merge."
+    return [heading, side_by_side(*(records[key] for key in keys)), why]
 
 
-def _last_comparison(db: DuckDBPyConnection, one: str, other: str) -> int | None:
-    rows = db.execute(
-        """
-        with sides as (select registration_key, person_id from registration_people where person_id in (?, ?))
-        select pair_id from scored_pairs
-        join sides as a on a.registration_key = left_key
-        join sides as b on b.registration_key = right_key
-        where a.person_id != b.person_id
-        order by outcome = 'superseded', left_rows + right_rows desc, match_bits desc, pair_id limit 1
-        """,
-        [one, other],
-    ).fetchall()
-    return rows[0][0] if rows else None
+def _latest_key(db: DuckDBPyConnection, found: Person | Registration) -> int:
+    registration = found if isinstance(found, Registration) else registrations_of(db, found.person_id)[-1]
+    return registration.registration_key
 
 
 def _scored(db: DuckDBPyConnection, pair_id: int) -> str:
@@ -137,46 +110,3 @@ def _scored(db: DuckDBPyConnection, pair_id: int) -> str:
     evidence = pair_evidence(db, pair_id)
     pooled = f", on the pooled values of {left_rows:,} and {right_rows:,} registrations" * (left_rows + right_rows > 2)
     return f"  {_OUTCOMES[outcome]}. Compared as '{evidence.model}'{pooled}.\n{evidence_table(evidence)}"
-
-
-def _scan(db: DuckDBPyConnection, scan: Scan, asked_about: str | None, most: int | None) -> list[str]:
-    [(status, owner)] = db.execute(
-        "select status, person_id from scan_matches where scan_key = ?", [scan.scan_key]
-    ).fetchall()
-    candidates = db.execute(
-        """
-        select registration_key, person_id, match_bits, match_probability, is_decided
-        from scan_candidates join registration_people using (registration_key) where scan_key = ? order by rank
-        """,
-        [scan.scan_key],
-    ).fetchall()
-    scanned = scan_record(db, scan)
-    records = registration_records(db, [key for key, *_ in candidates])
-    rivals = [
-        (percent(chance), signed(bits), person, *records[key].in_short[1:3], "decided by a reviewer" * is_decided)
-        for key, person, bits, chance, is_decided in candidates
-    ]
-    nobody = round(max(0.0, 1 - sum(row[3] for row in candidates)), 9)
-    blocks = [
-        f"Scan {printable(scan.full_id)}: {_STATUSES[status].format(owner)}\n" + aligned([scanned.in_short[1:]]),
-        "Its owner is one of:\n"
-        + aligned(
-            [("chance", "bits", "person", "", "", ""), *rivals, (percent(nobody), "", "never registered", "", "", "")],
-            ">>",
-        ),
-    ]
-    wanted = [row for row in candidates if asked_about in (None, row[1])]
-    if asked_about and not wanted:
-        blocks.append(f"{asked_about} is no candidate: not registered for this edition, or too unlike the scan.")
-    blocks += [_candidate(db, scan, scanned, records[key], key, person) for key, person, *_ in wanted[:most]]
-    blocks[-1] += _left_out(len(wanted[most:]) if most else 0, "weaker candidate")
-    return blocks
-
-
-def _candidate(db: DuckDBPyConnection, scan: Scan, scanned: Record, record: Record, key: int, person: str) -> str:
-    table = evidence_table(scan_evidence(db, scan.scan_key, key))
-    return f"Against {person}, with all that is known of them:\n{side_by_side(scanned, record)}\n\n{table}"
-
-
-def _left_out(count: int, what: str) -> str:
-    return f"\n  --all shows {counted(count, what)} too." if count else ""

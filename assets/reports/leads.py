@@ -152,12 +152,12 @@ def _count(db: DuckDBPyConnection, name: str, segment: Segment) -> SegmentCount:
         """,
         _lists(segment),
     ).fetchall()
-    members = db.execute(
+    members = db.sql(
         f"""
         select scan_key, dense_rank() over (order by person_id) as person, match_probability
         from own_candidates join own_profiles using (person_id) where {IN_SEGMENT}
         """,
-        _lists(segment),
+        params=_lists(segment),
     ).to_arrow_table()
     estimate = headcount(*(column.to_numpy() for column in members.columns))
     return SegmentCount(
@@ -167,7 +167,7 @@ def _count(db: DuckDBPyConnection, name: str, segment: Segment) -> SegmentCount:
 
 def _lead_rows(db: DuckDBPyConnection, segments: Mapping[str, Segment]) -> pa.Table:
     contacts = ", ".join(f'if(may_contact, contact_{key}, null) as "{name}"' for key, name in _CONTACT_COLUMNS.items())
-    rows = db.execute(
+    rows = db.sql(
         f"""
         select
             scan_id as "Scan ID", scanned_name as "Name", company as "Company", times_scanned as "Times scanned",
@@ -178,14 +178,14 @@ def _lead_rows(db: DuckDBPyConnection, segments: Mapping[str, Segment]) -> pa.Ta
     ).to_arrow_table()
     membership = f"select case {IN_SEGMENT} when true then 'yes' when false then 'no' else 'not known' end"
     for index, (name, segment) in enumerate(segments.items(), start=3):
-        column = db.execute(f"{membership} from own_leads order by place", _lists(segment)).to_arrow_table()[0]
+        column = db.sql(f"{membership} from own_leads order by place", params=_lists(segment)).to_arrow_table()[0]
         rows = rows.add_column(index, f"Among {name}", column)
     return rows
 
 
 def _scan_rows(db: DuckDBPyConnection) -> pa.Table:
     """Every scan, with nothing but what the exhibitor sent and what became of it."""
-    return db.execute(
+    return db.sql(
         """
         select
             scan_id as "Scan ID", source_line as "Line", scanned_at as "Scanned at", badge_id as "Badge",

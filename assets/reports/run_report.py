@@ -66,7 +66,7 @@ def write_report(db: DuckDBPyConnection, summary: Summary, path: Path) -> None:
 
 
 def _records(db: DuckDBPyConnection, query: str) -> list[dict]:
-    return db.execute(query).to_arrow_table().to_pylist()
+    return db.sql(query).to_arrow_table().to_pylist()
 
 
 def _loyalty(summary: Summary) -> Markup:
