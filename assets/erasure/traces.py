@@ -8,7 +8,7 @@ import duckdb
 
 # The words of the name in alphabetical order, so that one column or two, and "Last, First", give the same.
 NAME = r"""array_to_string(list_sort(regexp_extract_all(
-    strip_accents(lower(coalesce(nullif(concat_ws(' ', first_name, last_name), ''), full_name, ''))), '[\pL\pM\pN]+'
+    strip_accents(lower(coalesce(full_name, concat_ws(' ', first_name, last_name)))), '[\pL\pM\pN]+'
 )), ' ')"""
 
 # A trace starts with two bytes of the name's hash, so that nearly every row is passed over after one hash.
@@ -19,36 +19,39 @@ def _plain(column: str) -> str:
     return rf"regexp_replace(strip_accents(lower(coalesce({column}, ''))), '[^\pL\pN]+', '', 'g')"
 
 
-_EMAIL = "lower(email)"
+_EMAIL = r"""nullif(regexp_extract(lower(email), '[^\s<>,;:"()@]+@[^\s<>,;:"()@]+\.[\pL\pN]+'), '')"""
 _PHONE = r"right(regexp_replace(phone, '\D+', '', 'g'), 8)"  # without the prefixes, which spreadsheets drop
-_EDITION = """"show" || '/' || edition"""
-_WHOLE_ROW = ", ".join(map(_plain, ("email", "company", "job_title", "city", "ltrim(badge_id, '0')", "details")))
+_EMPLOYER = f"""t.show, edition, {_plain("company")}"""
+_DETAILS = ", ".join(map(_plain, ("job_title", "city", "ltrim(badge_id, '0')", "particulars")))
 
 # Each kind of trace: when a row has one, and what is hashed beside the name. Only an email or a phone
 # recognises somebody in another edition, where the same name at the same company may be a namesake.
 KINDS = {
-    "email": ("email like '%@%'", _EMAIL),
+    "email": ("email is not null", "email"),
     "phone": (f"name != '' and length({_PHONE}) = 8", _PHONE),
-    "employer": ("name != ''", f"{_EDITION}, coalesce({_EMAIL}, ''), {_plain('company')}"),
-    "row": ("true", f"{_EDITION}, {_WHOLE_ROW}"),
-    "id": ("true", f"{_EDITION}, own_id"),
+    "employer": ("name != '' and email is null", _EMPLOYER),
+    "details": ("name != '' or badge_id is not null or particulars != ''", f"{_EMPLOYER}, {_DETAILS}"),
+    "id": ("true", f"{_EMPLOYER}, own_id"),
     # Marks somebody else's row, which stays but loses an address that spells the erased person's name.
-    "borrowed": ("email like '%@%'", _EMAIL),
+    "borrowed": ("email is not null", "email"),
 }
 
-_PARTICULARS = {
-    "raw_registrations": "registration_id as own_id, concat(registered_at, array_to_string(extras, ' ')) as details",
-    "raw_scans": "exhibitor || '/' || scan_id as own_id, concat(exhibitor, scanned_at) as details",
+# Times count to the minute, which is all that a spreadsheet keeps.
+_OWN_COLUMNS = {
+    "registrations": """registration_id as own_id,
+        concat(date_trunc('minute', registered_at), array_to_string(extras, ' ')) as particulars""",
+    "scans": """exhibitor || '/' || scan_id as own_id,
+        concat(exhibitor, date_trunc('minute', scanned_at)) as particulars""",
 }
-RAW_TABLES = tuple(_PARTICULARS)
 
 
-def traceable(table: str) -> str:
-    """SQL: what traces are made from, in the same shape for registrations and scans."""
-    return f"""
-        select "show", edition, source_file, source_line, {NAME} as name,
-            email, phone, company, job_title, city, badge_id, {_PARTICULARS[table]}
-        from {table}"""
+def traceable(prefix: str = "") -> str:
+    """SQL: registrations and scans in one shape. It is the same for the staged tables and, with `raw_`, intake's."""
+    return " union all ".join(
+        f"""select "show", edition, source_file, source_line, {NAME} as name, {_EMAIL} as email,
+            phone, company, job_title, city, badge_id, {columns} from {prefix}{table}"""
+        for table, columns in _OWN_COLUMNS.items()
+    )
 
 
 def define_hashes(db: duckdb.DuckDBPyConnection, salt: str) -> None:
@@ -64,5 +67,5 @@ def traces(rows: str) -> str:
         for kind, (when, values) in KINDS.items()
     )
     return f"""
-        unpivot (select source_file, source_line, {each} from ({rows}))
+        unpivot (select source_file, source_line, {each} from ({rows}) t)
         on columns(* exclude (source_file, source_line)) into name kind value trace"""

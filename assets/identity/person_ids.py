@@ -89,9 +89,10 @@ def _tables(db: duckdb.DuckDBPyConnection) -> dict[str, pa.Table]:
                 stint_key, has_own_email, has_own_phone
             from registrations join id_clusters using (registration_key)
             join (select cluster_key, {_spelt("person")} as person_id from id_people) using (cluster_key)""",
+        # A person whose registrations have all left the input takes their redirects along, until they return.
         "person_redirects": f"""
             select {_spelt("old_person")} as old_person_id, {_spelt("person")} as person_id
-            from id_redirects order by old_person""",
+            from id_redirects semi join id_people using (person) order by old_person""",
     }
     return {name: db.sql(query).to_arrow_table() for name, query in queries.items()}
 

@@ -2,18 +2,24 @@
 
 import secrets
 from collections.abc import Iterable
-from datetime import UTC, datetime
 
+from badgelink.assets.store.authors import now
 from badgelink.assets.store.database import open_store
 from badgelink.assets.warehouse import Warehouse
 
 
-def erased_ids(warehouse: Warehouse) -> list[str]:
+def erasure_times(warehouse: Warehouse) -> dict[str, str]:
     with open_store(warehouse) as store:
-        return [person_id for (person_id,) in store.execute("select person_id from erasures order by 1")]
+        return dict(store.execute("select person_id, erased_at from erasures order by 1"))
+
+
+def erased_ids(warehouse: Warehouse) -> list[str]:
+    return list(erasure_times(warehouse))
 
 
 def erased_traces(warehouse: Warehouse) -> list[bytes]:
+    if not warehouse.store.exists():
+        return []
     with open_store(warehouse) as store:
         return [trace for (trace,) in store.execute("select trace from erased_traces")]
 
@@ -29,12 +35,6 @@ def salt(warehouse: Warehouse) -> str:
 
 
 def record_erasure(warehouse: Warehouse, person_ids: Iterable[str], traces: Iterable[bytes]) -> None:
-    now = datetime.now(UTC).isoformat(timespec="seconds")
     with open_store(warehouse) as store:
-        store.executemany("insert or ignore into erasures values (?, ?)", [(each, now) for each in person_ids])
+        store.executemany("insert or ignore into erasures values (?, ?)", [(each, now()) for each in person_ids])
         store.executemany("insert or ignore into erased_traces values (?)", [(trace,) for trace in traces])
-
-
-def erasure_count(warehouse: Warehouse) -> int:
-    """Only ever grows. A run that finds it changed must reuse nothing of the last one."""
-    return len(erased_ids(warehouse)) if warehouse.store.exists() else 0

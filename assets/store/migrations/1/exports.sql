@@ -1,5 +1,5 @@
--- The people as the last changes file left them, to work out the next one from.
+-- What the last changes file left a CRM knowing, to work out the next one from. Each row is one table, as Parquet.
 create table last_export (
-    exported_at text not null,
-    holdings blob not null  -- Parquet: registration_key, person_id
+    name text primary key,
+    parquet blob not null
 );

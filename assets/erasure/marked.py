@@ -1,0 +1,26 @@
+"""What becomes of the rows listed in a table `marked`: they are erased, or they lose a borrowed email."""
+
+REASON = "erased on request"
+
+_AT = "(source_file, source_line) in (select (source_file, source_line) from marked where {})"
+IS_ERASED = _AT.format("is_erased")
+_HAS_BORROWED_EMAIL = _AT.format("not is_erased")
+
+# Each table that lists rows of the input, as it is to be. Rows read still equal rows accepted plus rows rejected.
+WITHOUT_MARKED = {
+    "rejected_rows": f"""
+        from rejected_rows union all by name
+        select "show", edition, source_file, source_line, '{REASON}' as reason
+        from marked join source_files using (source_file) where is_erased""",
+    "source_files": """
+        select f.* replace (
+            rows_accepted - coalesce(erased, 0) as rows_accepted, rows_rejected + coalesce(erased, 0) as rows_rejected
+        )
+        from source_files f
+        left join (select source_file, count(*) as erased from marked where is_erased group by all) using (source_file)
+    """,
+    **{
+        table: f"select * replace (if({_HAS_BORROWED_EMAIL}, null, email) as email) from {table} where not {IS_ERASED}"
+        for table in ("raw_registrations", "raw_scans", "registrations", "scans")
+    },
+}
