@@ -1,5 +1,6 @@
 """A stored score, read back as the sum that made it."""
 
+import math
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
@@ -87,7 +88,7 @@ def _evidence(db: duckdb.DuckDBPyConnection, model: str, pair: dict[str, Any]) -
         field, level, m, u, is_value_specific = weights[comparison, number]
         if number == 0:
             m = u = None
-        elif is_value_specific:
+        elif is_value_specific or abs(math.log2(m / u) - float(bits)) > 0.01:
             u = m / 2 ** float(bits)
         parts.append(Part(field, level, m, u, bits))
     discounts = {

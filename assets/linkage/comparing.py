@@ -75,14 +75,15 @@ class Comparer:
         rarity = np.zeros(codes.shape, dtype=np.int16)
         strata: dict[str, Array] = {}
         for index, comparison in enumerate(layout.comparisons):
-            level, frequency = comparison.judge(pairs)
+            level, frequency, tries = comparison.judge(pairs)
             pairs.levels[comparison.name], codes[index] = level, level
             strata[comparison.name] = np.array([0, *(1 + each.agrees for each in comparison.levels)], np.int8)[level]
             if comparison.given:
                 stratum = np.maximum.reduce([strata[parent] for parent in comparison.given])
                 codes[index] += (level > 0) * stratum * np.int8(len(comparison.levels))
-            specific = np.flatnonzero((layout.rates[layout.offsets[index, 0] :] > 0)[codes[index]])
-            rarity[index, specific] = hundredths(-np.log2(frequency[specific]))
+            is_specific = (layout.rates[layout.offsets[index, 0] :] > 0)[codes[index]]
+            weighed = np.flatnonzero(is_specific | (tries > 1))
+            rarity[index, weighed] = hundredths(-np.log2((np.where(is_specific, frequency, 1) * tries)[weighed]))
         sides = groups.leads[left], groups.leads[right], groups.rows[left], groups.rows[right]
         return Compared(codes, rarity, _name_overlap(pairs), model_of(pairs.levels["employer"]), *sides)
 

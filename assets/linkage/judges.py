@@ -2,19 +2,29 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
 from badgelink.assets.linkage import employers, names
-from badgelink.assets.linkage.arrays import MISSING, Array, at, factorise, is_first, unordered, unpack
+from badgelink.assets.linkage.arrays import MISSING, Array, factorise, runs, unordered, unpack
 from badgelink.assets.linkage.groups import Groups
 from badgelink.assets.linkage.records import Records
 
-Verdict = tuple[Array, Array]
-Judge = Callable[["Pairs"], Verdict]
-
 SAME, TYPO, DIFFERENT = 1, 2, 3
 _RECENT_DAYS = 550  # long enough to span two yearly editions
+# How many colleagues a person is taken to have who share their surname, and their seemingly personal number.
+_RELATIVES, _SWITCHBOARDS = 0.2, 0.02
+
+
+class Verdict(NamedTuple):
+    levels: Array
+    frequencies: Array
+    # Groups that hold many values agree on one by chance more often. This is the values tried for each that agreed.
+    tries: Array
+
+
+Judge = Callable[["Pairs"], Verdict]
 
 
 @dataclass
@@ -32,19 +42,26 @@ class Pairs:
     def values(self, name: str) -> tuple[Array, Array, Array]:
         return self.groups.pools[name].cross(self.left, self.right)
 
-    def strongest(self, pair: Array, level: Array, frequency: Array | None = None) -> Verdict:
-        """Each pair's best level among its values, with the commonest value that reaches it."""
-        levels, frequencies = np.zeros(len(self), dtype=np.int8), np.ones(len(self), dtype=np.float32)
-        if len(pair):
-            frequency = (
-                np.ones(len(pair), np.float32) if frequency is None else np.minimum(frequency, 1, dtype=np.float32)
-            )
+    def strongest(self, pair: Array, level: Array, frequency: Array | None = None, different: int = 0) -> Verdict:
+        """Each pair's best level among its values, with the commonest value that reaches it.
+
+        Values at the level `different` count as failed tries.
+        """
+        verdict = Verdict(np.zeros(len(self), np.int8), np.ones(len(self), np.float32), np.ones(len(self), np.float32))
+        frequency = np.ones(len(pair), np.float32) if frequency is None else np.minimum(frequency, 1, dtype=np.float32)
+        verdict.levels[pair], verdict.frequencies[pair] = level, frequency
+        repeated = pair[1:] == pair[:-1]
+        if repeated.any():
+            several = np.flatnonzero(np.append(repeated, False) | np.append(False, repeated))
+            pair, level, frequency = pair[several], level[several], frequency[several]
+            starts, lengths = runs(pair)
             # Positive floats order as their bit patterns do, so one maximum settles level and frequency together.
-            keys = (-level.astype(np.int64) << 32) | frequency.view(np.int32)
-            starts = np.flatnonzero(is_first(pair))
-            best = np.maximum.reduceat(keys, starts)
-            levels[pair[starts]], frequencies[pair[starts]] = -(best >> 32), best.astype(np.int32).view(np.float32)
-        return levels, frequencies
+            best = np.maximum.reduceat((-level.astype(np.int64) << 32) | frequency.view(np.int32), starts)
+            agreed = np.add.reduceat(level != different, starts, dtype=np.int32)
+            pair = pair[starts]
+            verdict.levels[pair], verdict.frequencies[pair] = -(best >> 32), best.astype(np.int32).view(np.float32)
+            verdict.tries[pair] = np.where(agreed > 0, lengths / np.maximum(agreed, 1), 1)
+        return verdict
 
     def frequency(self, name: str, pair: Array, value: Array, agree: Array) -> Array:
         """Among colleagues, a value is as common as it is at their employer."""
@@ -59,42 +76,42 @@ class Pairs:
 def employer(pairs: Pairs) -> Verdict:
     known, pool = pairs.records.employers, pairs.groups.pools["employer"]
     pair, a, b = pairs.values("employer")
-    levels, frequencies = pairs.strongest(
-        pair, np.where(a == b, employers.SAME, employers.DIFFERENT), known.frequencies.share[a]
-    )
+    level = np.where(a == b, employers.SAME, employers.DIFFERENT)
+    verdict = pairs.strongest(pair, level, known.frequencies.share[a])
     pairs.workplace = np.full(len(pairs), MISSING, dtype=np.int32)
     pairs.workplace[pair[a == b]] = a[a == b]
 
-    apart = np.flatnonzero(levels == employers.DIFFERENT)
+    apart = np.flatnonzero(verdict.levels == employers.DIFFERENT)
     pair, a, b = pairs.groups.pools["company"].cross(pairs.left[apart], pairs.right[apart])
-    by_name, name_frequencies = pairs.strongest(apart[pair], *known.judge(a, b))
-    levels, frequencies = np.where(by_name > 0, by_name, levels), np.where(by_name > 0, name_frequencies, frequencies)
-    alike = np.flatnonzero(levels == employers.VARIANT)
+    by_name = pairs.strongest(apart[pair], *known.judge(a, b))
+    verdict = _either(by_name.levels > 0, by_name, verdict)
+    alike = np.flatnonzero(verdict.levels == employers.VARIANT)
     a, b = pool.first[pairs.left[alike]], pool.first[pairs.right[alike]]
-    pairs.workplace[alike] = np.where(known.frequencies.people[a] >= known.frequencies.people[b], a, b)
-    frequencies[alike] = np.maximum(frequencies[alike], known.frequencies.share[pairs.workplace[alike]])
-    return levels, frequencies
+    larger = np.where(known.frequencies.people[a] >= known.frequencies.people[b], a, b)
+    pairs.workplace[alike] = larger
+    verdict.frequencies[alike] = np.maximum(verdict.frequencies[alike], known.frequencies.share[larger])
+    return verdict
 
 
 def given(pairs: Pairs) -> Verdict:
     known = pairs.records.names["given"]
     pair, a, b = pairs.values("given")
     level, frequency = known.judge(a, b)
-    levels, frequencies = pairs.strongest(pair, level, frequency)
+    verdict = pairs.strongest(pair, level, frequency, names.DIFFERENT)
     # A "J." on either side must not hide that one is John and the other Jane.
     clashing = pair[(level == names.DIFFERENT) & ~known.is_initial[a] & ~known.is_initial[b]]
-    levels[clashing[levels[clashing] == names.INITIAL]] = names.DIFFERENT
-    return levels, frequencies
+    clashing = clashing[verdict.levels[clashing] == names.INITIAL]
+    verdict.levels[clashing], verdict.tries[clashing] = names.DIFFERENT, 1
+    return verdict
 
 
 def surname(pairs: Pairs) -> Verdict:
     pair, a, b = pairs.values("surname")
-    levels, frequencies = pairs.strongest(pair, *pairs.records.names["surname"].judge(a, b))
+    verdict = pairs.strongest(pair, *pairs.records.names["surname"].judge(a, b), names.DIFFERENT)
     # Relatives work together, so among colleagues with different first names no surname is rare.
     related = np.flatnonzero((pairs.levels["given"] >= names.INITIAL) & (pairs.workplace >= 0))
-    staff = pairs.records.employers.frequencies.people[pairs.workplace[related]]
-    frequencies[related] = np.maximum(frequencies[related], 0.2 / np.maximum(staff, 1))
-    return levels, frequencies
+    verdict.frequencies[related] = np.maximum(verdict.frequencies[related], _RELATIVES / _staff(pairs, related))
+    return verdict
 
 
 def email(name: str) -> Judge:
@@ -102,19 +119,20 @@ def email(name: str) -> Judge:
         records, mailboxes = pairs.records, pairs.records.texts["mailbox"]
         pair, a, b = pairs.values(name)
         level = np.where(a == b, SAME, DIFFERENT)
-        x, y = records.mailbox_of_email[a], records.mailbox_of_email[b]
-        at_one_domain = records.domain_of_email[a] == records.domain_of_email[b]
+        unequal = np.flatnonzero(a != b)
+        x, y = records.mailbox_of_email[a[unequal]], records.mailbox_of_email[b[unequal]]
+        at_one_domain = records.domain_of_email[a[unequal]] == records.domain_of_email[b[unequal]]
         # A mailbox is spelt from the name, so jon@ and jan@ are a typo only where the names themselves are the same.
-        likeness = np.maximum(pairs.levels["given"], pairs.levels["surname"])[pair]
-        near = np.flatnonzero((a != b) & at_one_domain & (likeness <= names.VARIANT))
+        likeness = np.maximum(pairs.levels["given"], pairs.levels["surname"])[pair[unequal]]
+        near = np.flatnonzero(at_one_domain & (likeness <= names.VARIANT))
         near = near[mailboxes.distance(x[near], y[near], 1) == 1]
         near = near[mailboxes.letters_differ(x[near], y[near])]
-        level[near[likeness[near] == names.SAME]] = TYPO
-        levels, frequencies = pairs.strongest(pair, level)
+        level[unequal[near[likeness[near] == names.SAME]]] = TYPO
+        verdict = pairs.strongest(pair, level, np.full(len(pair), _one_in_all(records)))
         # Nor does the same mailbox at another domain say anything: it is a rebrand, or a namesake.
-        silent = np.append(pair[near], pair[(x == y) & (name == "work_email")])
-        levels[silent[levels[silent] == DIFFERENT]] = 0
-        return levels, frequencies * _one_in_all(records)
+        silent = pair[np.append(unequal[near], unequal[(x == y) & (name == "work_email")])]
+        verdict.levels[silent[verdict.levels[silent] == DIFFERENT]] = 0
+        return verdict
 
     return judge
 
@@ -124,16 +142,13 @@ def phone(pairs: Pairs) -> Verdict:
     level = np.where(a == b, SAME, DIFFERENT)
     unequal = np.flatnonzero(a != b)
     level[unequal[pairs.records.texts["phone"].distance(a[unequal], b[unequal], 1) == 1]] = TYPO
-    levels, frequencies = pairs.strongest(pair, level)
     # Among colleagues, a number that only these two have used may still be the switchboard.
-    staff = at(pairs.records.employers.frequencies.people, pairs.workplace, 0)
-    switchboard = np.where(staff > 0, 0.02 / np.maximum(staff, 1), 0)
-    return levels, np.maximum(frequencies * _one_in_all(pairs.records), switchboard)
+    frequency = np.maximum(_one_in_all(pairs.records), _SWITCHBOARDS / _staff(pairs, pair))
+    return pairs.strongest(pair, level, frequency, DIFFERENT)
 
 
 def title(pairs: Pairs) -> Verdict:
-    pair, a, b = pairs.values("title")
-    by_title, title_frequencies = pairs.strongest(pair, 1 + (a != b), pairs.frequency("title", pair, a, a == b))
+    by_title = exact("title")(pairs)
     pair, a, b = pairs.values("function")
     texts = pairs.records.texts["function"]
     level = np.full(len(pair), 2, dtype=np.int8)
@@ -142,15 +157,14 @@ def title(pairs: Pairs) -> Verdict:
     related = texts.distance(x, y, 2) * 4 <= np.minimum(np.minimum(texts.lengths[x], texts.lengths[y]), 8)
     related[texts.words[0].shared(x, y)[0]] = True
     level[a != b] = np.where(related, 3, 4)[which]
-    levels, frequencies = pairs.strongest(pair, level, pairs.frequency("function", pair, a, a == b))
-    same = by_title == SAME
-    return np.where(same, SAME, levels), np.where(same, title_frequencies, frequencies)
+    by_function = pairs.strongest(pair, level, pairs.frequency("function", pair, a, a == b), different=4)
+    return _either(by_title.levels == SAME, by_title._replace(tries=by_function.tries), by_function)
 
 
 def exact(name: str) -> Judge:
     def judge(pairs: Pairs) -> Verdict:
         pair, a, b = pairs.values(name)
-        return pairs.strongest(pair, 1 + (a != b), pairs.frequency(name, pair, a, a == b))
+        return pairs.strongest(pair, 1 + (a != b), pairs.frequency(name, pair, a, a == b), different=2)
 
     return judge
 
@@ -167,26 +181,29 @@ def spelt(name: str, by_district: bool = False) -> Judge:
         if by_district:
             close |= texts.districts[x] == texts.districts[y]
         level[a != b] = np.where(close, TYPO, DIFFERENT)[which]
-        return pairs.strongest(pair, level, pairs.frequency(name, pair, a, a == b))
+        return pairs.strongest(pair, level, pairs.frequency(name, pair, a, a == b), DIFFERENT)
 
     return judge
 
 
 def timing(pairs: Pairs) -> Verdict:
-    """One employer after another suggests a job change; two at once suggests namesakes."""
+    """One employer after another suggests a job change; two at once suggests namesakes. Colleagues overlap anyway."""
     starts, ends = pairs.groups.span_starts, pairs.groups.span_ends
-    pair, a, b = pairs.values("span")
+    strangers = np.flatnonzero(pairs.workplace < 0)
+    left, right = pairs.left[strangers], pairs.right[strangers]
+    pair, a, b = pairs.groups.pools["span"].cross(left, right)
     gap = np.maximum(starts[a], starts[b]) - np.minimum(ends[a], ends[b])
     overlap = (starts[a] < ends[b]) & (starts[b] < ends[a])
-    levels, frequencies = pairs.strongest(pair, np.where(overlap, 2, np.where(gap <= _RECENT_DAYS, 3, 4)))
-    levels[pairs.groups.pools["edition"].shared(pairs.left, pairs.right)[0]] = 1
-    return np.where(pairs.workplace >= 0, 0, levels), frequencies  # colleagues overlap whoever they are
+    verdict = pairs.strongest(strangers[pair], np.where(overlap, 2, np.where(gap <= _RECENT_DAYS, 3, 4)))
+    verdict.levels[strangers[pairs.groups.pools["edition"].shared(left, right)[0]]] = 1
+    return verdict
 
 
 def shows(pairs: Pairs) -> Verdict:
-    pair, a, b = pairs.values("show")
-    levels, frequencies = pairs.strongest(pair, 1 + (a != b))
-    return np.where(pairs.levels["timing"] <= 1, 0, levels), frequencies
+    """One edition in common is one show in common, and timing has counted it."""
+    open_pairs = np.flatnonzero(pairs.levels["timing"] > 1)
+    pair, a, b = pairs.groups.pools["show"].cross(pairs.left[open_pairs], pairs.right[open_pairs])
+    return pairs.strongest(open_pairs[pair], 1 + (a != b))
 
 
 def badge(pairs: Pairs) -> Verdict:
@@ -195,6 +212,17 @@ def badge(pairs: Pairs) -> Verdict:
     edition = pairs.records.edition_of_badge
     here = edition[a] == edition[b]
     return pairs.strongest(pair[here], 1 + (a != b)[here], pairs.records.badge_shares[a[here]])
+
+
+def _either(first_holds: Array, first: Verdict, second: Verdict) -> Verdict:
+    return Verdict(*(np.where(first_holds, a, b) for a, b in zip(first, second, strict=True)))
+
+
+def _staff(pairs: Pairs, which: Array) -> Array:
+    """The head count of these pairs' employer; infinite for strangers."""
+    workplace, staff = pairs.workplace[which], np.full(len(which), np.inf, dtype=np.float32)
+    staff[workplace >= 0] = np.maximum(pairs.records.employers.frequencies.people[workplace[workplace >= 0]], 1)
+    return staff
 
 
 def _one_in_all(records: Records) -> np.float32:

@@ -34,6 +34,10 @@ class Edges:
     def take(self, which: Array) -> "Edges":
         return Edges(self.left[which], self.right[which], self.scores[which], self.numbers[which])
 
+    def between(self, groups: Groups) -> "Edges":
+        """The same pairs, as the groups' lead rows."""
+        return Edges(groups.leads[self.left], groups.leads[self.right], self.scores, self.numbers)
+
 
 @dataclass(frozen=True)
 class Merger:

@@ -13,7 +13,7 @@ from badgelink.assets.linkage.frequencies import SMALLEST_CROWD
 from badgelink.assets.linkage.names import Names
 
 _RARE, _COMMON = 0.02, 0.3  # namesakes expected of a name if its parts were independent
-_STIFFNESS, _LOOSEST, _STIFFEST = 1.0, 0.5, 10.0
+_STIFFNESS, _LOOSEST, _STIFFEST = 1.0, 0.25, 10.0
 _ENOUGH = 100
 
 

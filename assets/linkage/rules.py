@@ -39,6 +39,9 @@ def across_employers(extras: Sequence[Extra]) -> list[Rule]:
         Rule("surname and postcode", ("surname_key", "postcode"), ("given_initial",), budget=0.2),
         Rule("first name and postcode", ("given_key", "postcode"), ("surname_initial",), budget=0.1),
         Rule("surname and initial", ("surname_key", "given_initial"), ("city", "function"), budget=0.2),
+        Rule("postcode", ("postcode",), ("given_initial",), budget=0.1),
+        Rule("surname and city", ("surname_key", "city"), ("given_initial",), budget=0.1),
+        Rule("first name and city", ("given_key", "city"), ("surname_initial",), budget=0.1),
         *_extras(extras),
     ]
 

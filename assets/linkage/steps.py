@@ -20,7 +20,7 @@ from badgelink.assets.linkage.estimate import Observations, estimate
 from badgelink.assets.linkage.frequencies import SMALLEST_CROWD
 from badgelink.assets.linkage.groups import Groups
 from badgelink.assets.linkage.ledger import MERGED, SUPERSEDED, Ledger, Page
-from badgelink.assets.linkage.merging import Merger
+from badgelink.assets.linkage.merging import Edges, Merger
 from badgelink.assets.linkage.models import COLLEAGUES, MODELS, MOVERS, UNPLACED, Model
 from badgelink.assets.linkage.pools import Pool
 from badgelink.assets.linkage.records import Records
@@ -29,6 +29,7 @@ from badgelink.assets.linkage.sampling import RANDOM_PAIRS, count_non_matches, p
 from badgelink.assets.linkage.weights import Fit, prior_shift, score
 
 MOST_FITTED = 60_000  # pairs for each model
+_BLOCK_AGAIN_BELOW = 0.6
 _MOST_ROWS_WEIGHED = 5  # or one prolific person would set the weights for everyone
 
 
@@ -58,9 +59,14 @@ class Linker:
     def link(self) -> tuple[Array, Array]:
         """The row that stands for each registration's stint, and the one that stands for its person."""
         stints, open_pairs = self._within_employers()
-        return stints, self._across_employers(stints, open_pairs)
+        people = stints
+        while True:
+            before, (people, open_pairs) = people, self._across_employers(people, open_pairs)
+            # Where many rows have just been pooled, the groups hold combinations of keys that no single row had.
+            if _count(people) >= _BLOCK_AGAIN_BELOW * _count(before):
+                return stints, people
 
-    def _within_employers(self) -> tuple[Array, tuple[Array, Array]]:
+    def _within_employers(self) -> tuple[Array, Edges]:
         records, comparer = self.records, self.comparer
         decided = joined(self.rulings, records.registrations)
         leads = _repeats(records, self.rulings.rows)[decided]
@@ -79,24 +85,25 @@ class Linker:
         merger = Merger(comparer, self.fits, self.ledger, "employer", self.cut_off)
         apart = group_of[self.rulings.apart[0]], group_of[self.rulings.apart[1]]
         into, left_open = merger.merge(groups, left, right, comparer.compare(groups, left, right), apart)
-        self.ledger.outcomes[left_open.numbers] = SUPERSEDED
         stints = groups.leads[into][group_of]
         stints[repeats[~is_merged]] = repeats[~is_merged]
-        return stints, (groups.leads[left_open.left], groups.leads[left_open.right])
+        return stints, left_open.between(groups)
 
-    def _across_employers(self, stints: Array, open_pairs: tuple[Array, Array]) -> Array:
+    def _across_employers(self, stints: Array, open_pairs: Edges) -> tuple[Array, Edges]:
         records, comparer = self.records, self.comparer
         groups, group_of = _grouped(records, stints)
         members = np.flatnonzero(records.is_named[groups.leads])
         left, right = self._block("career", rules.across_employers(records.extras), groups, members)
-        carried = unordered(group_of[open_pairs[0]], group_of[open_pairs[1]])
+        self.ledger.outcomes[open_pairs.numbers] = SUPERSEDED
+        carried = unordered(group_of[open_pairs.left], group_of[open_pairs.right])
         left, right = unpack(distinct(np.append(unordered(left, right), carried)))
         compared = comparer.compare(groups, left, right)
-        self._fit_strangers(groups, members, compared)
+        if MOVERS not in self.fits:
+            self._fit_strangers(groups, members, compared)
         merger = Merger(comparer, self.fits, self.ledger, "career", self.cut_off)
         apart = group_of[self.rulings.apart[0]], group_of[self.rulings.apart[1]]
-        into, _ = merger.merge(groups, left, right, compared, apart)
-        return groups.leads[into][group_of]
+        into, left_open = merger.merge(groups, left, right, compared, apart)
+        return groups.leads[into][group_of], left_open.between(groups)
 
     def _block(self, step: str, step_rules: Sequence[Rule], groups: Groups, members: Array) -> tuple[Array, Array]:
         found = block(
@@ -199,6 +206,10 @@ def _repeats(records: Records, decided_rows: Array) -> Array:
     extras = (codes[extra.column] for extra in records.extras)
     profile = combine(codes["given"], codes["surname"], codes["employer"], email, details, *extras)
     return firsts(profile)[profile]
+
+
+def _count(leads: Array) -> int:
+    return int((leads == np.arange(len(leads))).sum())
 
 
 def _grouped(records: Records, leads: Array) -> tuple[Groups, Array]:

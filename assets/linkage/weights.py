@@ -12,6 +12,7 @@ from badgelink.assets.linkage.layout import Layout
 from badgelink.assets.linkage.models import MODELS, Model
 
 _NEVER = 1e-9
+_MOST_ROWS = 63  # beyond this a large group would draw in everything near it, and so grow larger
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,9 @@ class Scores:
 
 def size_bits(compared: Compared) -> Array:
     """A stray row is likelier to belong to someone with many registrations than to someone with one."""
-    return np.log2((np.maximum(compared.left_size, compared.right_size) + 1) / 2, dtype=np.float32)
+    return np.log2(
+        (np.minimum(np.maximum(compared.left_size, compared.right_size), _MOST_ROWS) + 1) / 2, dtype=np.float32
+    )
 
 
 def score(layout: Layout, fits: Mapping[Model, Fit], compared: Compared, crowds: Array | None = None) -> Scores:
