@@ -2,7 +2,6 @@
 
 import json
 import os
-import pickle
 import tempfile
 from contextlib import suppress
 from functools import cached_property
@@ -40,12 +39,12 @@ class Session:
 
     @cached_property
     def manifest(self) -> Manifest:
-        with suppress(FileNotFoundError, EOFError, pickle.UnpicklingError):
-            manifest = pickle.loads((self.cache / MANIFEST).read_bytes())  # our own file, in a private folder
+        with suppress(FileNotFoundError, ValueError):  # absent or damaged
+            manifest = Manifest.from_msgpack((self.cache / MANIFEST).read_bytes())
             manifest.build_flat_graph()
             return manifest
         manifest = _invoke_without_data(["parse", "--no-partial-parse"])
-        self._keep(MANIFEST, pickle.dumps(manifest))
+        self._keep(MANIFEST, manifest.to_msgpack())
         return manifest
 
     def _keep(self, name: str, content: bytes) -> None:

@@ -20,7 +20,7 @@ from platformdirs import user_cache_path
 from badgelink import assets, dbt_project
 
 PROJECT = Path(dbt_project.__file__).parent
-MANIFEST, TABLES, LINEAGE = "manifest.pickle", "tables.json", "lineage.json"
+MANIFEST, TABLES, LINEAGE = "manifest.msgpack", "tables.json", "lineage.json"
 
 
 @cache
