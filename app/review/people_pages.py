@@ -1,6 +1,6 @@
 """Finding a person, seeing their registrations, and splitting a wrong merge."""
 
-from urllib.parse import quote
+from urllib.parse import quote, urlencode
 
 from starlette.responses import Response
 
@@ -8,11 +8,13 @@ from badgelink.app.review.rows import rows_of_people
 from badgelink.app.review.search import MOST_FOUND, search
 from badgelink.app.review.seats import Notice
 from badgelink.app.review.steps import decide
+from badgelink.app.review.views import people_view
 from badgelink.app.review.visit import Visit, go_to
 from badgelink.assets.decisions.from_ids import split
 from badgelink.assets.decisions.recording import decisions_around
 from badgelink.assets.decisions.status import statuses
 from badgelink.assets.errors import BadgelinkError
+from badgelink.assets.evidence import pair_between
 from badgelink.assets.lookup import Scan, resolve
 from badgelink.assets.store.database import open_store
 
@@ -21,6 +23,17 @@ def find(visit: Visit) -> Response:
     text = visit.fields.get("q", "")
     hits = search(visit.desk.db, text)
     return visit.page("search.html", "search", query=text, hits=hits[:MOST_FOUND], has_more=len(hits) > MOST_FOUND)
+
+
+def compare_two(visit: Visit) -> Response:
+    """For duplicates that a reviewer spots, and the model did not ask about."""
+    rows = rows_of_people(visit.desk.db, visit.fields.getlist("person")[:3] or [""])
+    latest = {row.person_id: row.key for row in reversed(rows)}
+    if len(latest) != 2:
+        visit.seat.notice = Notice("Tick two people to compare.", is_warning=True)
+        return go_to(f"/search?{urlencode({'q': visit.fields.get('q', '')})}")
+    view = people_view(visit.desk, rows, next(iter(latest)), pair_between(visit.desk.db, *latest.values()))
+    return visit.page("question.html", "people", item="_".join(map(str, latest.values())), **view)
 
 
 def person(visit: Visit) -> Response:

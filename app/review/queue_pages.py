@@ -3,17 +3,13 @@
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
-from badgelink.app.review.desk import QUEUES, AuditPair, Desk, Item
-from badgelink.app.review.differences import VALUES_SHOWN, compare
-from badgelink.app.review.rows import rows_of_people, rows_with_keys, scan_row
+from badgelink.app.review.desk import QUEUES, Item
 from badgelink.app.review.seats import Notice, Step, name_of, next_item
 from badgelink.app.review.steps import decide, label
+from badgelink.app.review.views import item_view
 from badgelink.app.review.visit import Visit, go_to
 from badgelink.assets.decisions.claims import Claim
-from badgelink.assets.decisions.questions import Question
 from badgelink.assets.errors import BadgelinkError
-from badgelink.assets.evidence import pair_evidence, scan_evidence
-from badgelink.assets.reports.charts import waterfall
 
 
 def start(visit: Visit) -> Response:
@@ -26,9 +22,7 @@ def show(visit: Visit) -> Response:
     if item is None:
         return visit.page("finished.html", queue, skipped=desk.count(queue))
     visit.seat.hold(item)
-    view = _audit_view(desk, item) if isinstance(item, AuditPair) else _question_view(desk, item)
-    lines = compare(view["left"], view["right"], desk.extra_headings)
-    return visit.page("question.html", queue, item=name_of(item), lines=lines, values_shown=VALUES_SHOWN, **view)
+    return visit.page("question.html", queue, item=name_of(item), **item_view(desk, item))
 
 
 def answer(visit: Visit) -> Response:
@@ -65,39 +59,3 @@ def _queue(visit: Visit) -> str:
 def _asked_for(visit: Visit, queue: str) -> Item | None:
     wanted = visit.fields.get("item")
     return next((item for item in visit.desk.open_items(queue) if name_of(item) == wanted), None) if wanted else None
-
-
-def _audit_view(desk: Desk, pair: AuditPair) -> dict:
-    """Two registrations and nothing else: a history would give away whom the model merged."""
-    rows = {row.key: row for row in rows_with_keys(desk.db, [pair.left_key, pair.right_key])}
-    return {
-        "left": [rows[pair.left_key]],
-        "right": [rows[pair.right_key]],
-        "left_keys": [pair.left_key],
-        "right_keys": [pair.right_key],
-        "question_id": pair.question_id,
-    }
-
-
-def _question_view(desk: Desk, question: Question) -> dict:
-    candidates = desk.worklist.candidates(question.left_key)
-    rows = rows_of_people(desk.db, [each.right_id for each in candidates] or [question.left_id, question.right_id])
-    right = [row for row in rows if row.person_id == question.right_id]
-    if question.pair_id is None:
-        left, right_keys = [scan_row(desk.db, question.left_key)], [question.right_key]
-        evidence = scan_evidence(desk.db, question.left_key, question.right_key)
-    else:
-        left, right_keys = [row for row in rows if row.person_id == question.left_id], [row.key for row in right]
-        evidence = pair_evidence(desk.db, question.pair_id)
-    by_key = {row.key: row for row in rows}
-    return {
-        "left": left,
-        "right": right,
-        "left_keys": [row.key for row in left],
-        "right_keys": right_keys,
-        "probability": evidence.probability,
-        "waterfall": waterfall(evidence, desk.cut_offs),
-        "rivals": [
-            (name_of(each), by_key[each.right_key], each.match_probability) for each in candidates if each != question
-        ],
-    }

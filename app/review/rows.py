@@ -22,10 +22,14 @@ class Row:
     job_title: str | None
     email: str | None
     phone: str | None
-    place: str
+    town: str
+    country: str | None
     badge_id: str | None
     company_key: str | None
+    title_key: str | None
     phone_key: str | None
+    city_key: str | None
+    country_key: str | None
     is_shared_email: bool
     is_shared_phone: bool
     is_cancelled: bool
@@ -35,10 +39,14 @@ class Row:
     def event(self) -> str:
         return f"{self.show} {self.edition}"
 
+    @property
+    def year(self) -> str:
+        return self.edition[:4]
+
 
 _DETAILS = """
     source_file || ', line ' || source_line, concat_ws(' ', first_name, last_name), company, job_title, email, phone,
-    concat_ws(', ', nullif(concat_ws(' ', postcode, city), ''), country), badge_id, company_key, phone_key
+    concat_ws(' ', postcode, city), country, badge_id, company_key, title_key, phone_key, city_key, country_key
 """
 
 

@@ -48,7 +48,7 @@ def search(db: DuckDBPyConnection, text: str) -> list[Hit]:
     rows = db.execute(
         """
         select person_id, concat_ws(' ', first_name, last_name), company, job_title, email,
-            concat_ws(', ', city, country), registrations
+            concat_ws(', ', city, country), registration_count
         from people where person_id in (select unnest(?))
         """,
         [people],
@@ -76,7 +76,7 @@ def _by_words(db: DuckDBPyConnection, text: str) -> list[str]:
     if not words:
         return []
     plain = [_plain(f"${number}::varchar") for number in range(1, len(words) + 1)]
-    found = " and ".join(f"contains(words, {word})" for word in plain)
+    found = " and ".join(f"contains(words, nullif({word}, ''))" for word in plain)
     closeness = " + ".join(
         f"contains(name, ' ' || {word})::int + contains(name, ' ' || {word} || ' ')::int" for word in plain
     )

@@ -27,6 +27,7 @@ _PAGES = [
     ("POST", "/queue/{queue}/skipped", queue_pages.show_skipped),
     ("POST", "/undo", steps.undo),
     ("GET", "/search", people_pages.find),
+    ("GET", "/compare", people_pages.compare_two),
     ("GET", "/person/{id:path}", people_pages.person),
     ("POST", "/person/{id:path}", people_pages.split_person),
     ("GET", "/decisions", decision_pages.listing),

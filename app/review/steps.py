@@ -10,7 +10,7 @@ from badgelink.assets.decisions.status import cited
 from badgelink.assets.errors import BadgelinkError
 from badgelink.assets.reports.text import listed
 from badgelink.assets.store.decisions import withdraw_decisions
-from badgelink.assets.store.labels import known_answers, record_label
+from badgelink.assets.store.labels import all_questions, record_label
 
 
 def decide(visit: Visit, claim: Claim, page: str) -> None:
@@ -35,7 +35,7 @@ def decide(visit: Visit, claim: Claim, page: str) -> None:
 
 def label(visit: Visit, question_id: int, is_same: bool, page: str) -> None:
     warehouse = visit.desk.warehouse
-    if question_id not in known_answers(warehouse):
+    if question_id not in all_questions(warehouse):
         raise BadgelinkError("That pair is not in the audit's sample any more.")
     record_label(warehouse, question_id, is_same, visit.reviewer)
     visit.seat.steps.append(Step("label", lambda by: record_label(warehouse, question_id, None, by), page))

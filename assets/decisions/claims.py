@@ -89,5 +89,9 @@ def _after_splits(decision: Decision, splits: dict[int, list[Decision]]) -> list
 def _pieces(same: Claim, split: Claim) -> list[Claim]:
     if not split.straddles(same.keys):
         return [same]
-    pieces = [replace(same, left=same.left - half, right=same.right - half) for half in (split.left, split.right)]
+    taken = split.left
+    pieces = [
+        replace(same, left=same.left - taken, right=same.right - taken),
+        replace(same, left=same.left & taken, right=same.right & taken),
+    ]
     return [piece for piece in pieces if piece.left and piece.right]

@@ -61,7 +61,7 @@ def write_questions(warehouse: Warehouse, db: DuckDBPyConnection, path: Path, li
         return 0
     asked = dict(zip(Question._fields, zip(*questions, strict=True), strict=True))
     db.register("asked", pa.table({**asked, "position": range(len(questions))}))
-    table = db.execute(_SHEET).to_arrow_table()
+    table = db.sql(_SHEET).to_arrow_table()
     kinds, lefts, rights, left_ids, right_ids = (
         table[column].to_pylist() for column in ("kind", "left_keys", "right_keys", "left_id", "right_id")
     )

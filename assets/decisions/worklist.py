@@ -40,6 +40,8 @@ class Worklist:
         return (question for question in self._questions[kind] if question not in settled)
 
     def count(self, kind: str) -> int:
+        if kind == "scan":  # however many candidates it has
+            return len({question.left_key for question in self.open(kind)})
         return len(self._questions[kind]) - len(self._settled[kind])
 
     def candidates(self, scan_key: int) -> list[Question]:

@@ -4,8 +4,10 @@ import subprocess
 from contextlib import ExitStack
 from dataclasses import dataclass
 
+import duckdb
 import pytest
 
+from badgelink.app.cli import main
 from tests.conftest import COMMAND
 
 
@@ -17,6 +19,26 @@ class Server:
     @property
     def port(self):
         return int(self.address.rpartition(":")[2])
+
+
+@pytest.fixture
+def warehouse_copy(warehouse_copy):
+    """So small a portfolio may have no doubtful scan, so the least likely ones are put up for review."""
+    with duckdb.connect(warehouse_copy.database) as db:
+        db.execute("""
+            update scan_matches set status = 'review' where scan_key in (
+                select scan_key from scan_matches where person_id is not null order by match_probability, 1 limit 3)
+        """)
+    return warehouse_copy
+
+
+@pytest.fixture
+def decide(warehouse_copy, capsys):
+    def run(*words, status=0):
+        assert main(["decide", *map(str, words), "--warehouse", str(warehouse_copy.folder)]) == status
+        return "".join(capsys.readouterr())
+
+    return run
 
 
 @pytest.fixture

@@ -79,6 +79,10 @@ def test_splitting_a_stray_off_keeps_the_rest_of_an_earlier_join():
     assert not contradictions(made, {})
 
 
+def test_a_registration_that_had_gone_before_the_split_does_not_tie_the_stray_back_in():
+    assert not contradictions(said(same([1, 2], [3, 9]), split([2], [1, 3])), {})
+
+
 def test_a_split_that_undoes_a_whole_join_contradicts_it_and_so_does_a_join_after_a_split():
     assert contradictions(said(same([1, 2], [3]), split([3], [1, 2])), {}) == {frozenset({1, 2})}
     assert contradictions(said(split([2], [1, 3]), same([1, 2], [3])), {}) == {frozenset({1, 2})}

@@ -7,18 +7,8 @@ import duckdb
 import openpyxl
 import pytest
 
-from badgelink.app.cli import main
 from badgelink.assets.store.decisions import current_decisions
 from tests.review.helpers import people, query, regulars, stored
-
-
-@pytest.fixture
-def decide(warehouse_copy, capsys):
-    def run(*words, status=0):
-        assert main(["decide", *map(str, words), "--warehouse", str(warehouse_copy.folder)]) == status
-        return "".join(capsys.readouterr())
-
-    return run
 
 
 def read_csv(path):

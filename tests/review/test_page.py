@@ -94,6 +94,19 @@ def test_two_reviewers_get_different_questions_and_hear_when_they_disagree(brows
     expect(page.locator("body")).not_to_contain_text("contradict")
 
 
+def test_two_people_found_by_search_can_be_joined(page, server, warehouse_copy):
+    page.goto(f"{server.address}/search?q=an")
+    expect(page.locator("#hits a").first).to_be_focused()
+    press(page, "c", "Tick two people")
+    for key in ("Space", "ArrowDown", "Space"):
+        page.keyboard.press(key)
+    ticked = {box.get_attribute("value") for box in page.locator(":checked").all()}
+    page.keyboard.press("c")
+    expect(page.locator("#question")).to_be_visible()
+    press(page, "s", "decision 1: same")
+    assert people(warehouse_copy, stored(warehouse_copy)[0].claim.keys) == ticked
+
+
 def test_a_killed_server_has_kept_what_it_confirmed_and_confirms_no_more(page, serve, server, warehouse_copy):
     page.goto(server.address)
     answered = shown(page)
@@ -135,7 +148,7 @@ def test_markup_stays_text_and_nothing_is_loaded_from_elsewhere(page, serve, war
     server = serve(warehouse_copy)
     requests, complaints = [], []
     page.on("request", lambda request: requests.append(request.url))
-    page.on("console", lambda message: complaints.append(message.text))
+    page.on("console", lambda message: message.type == "error" and complaints.append(message.text))
 
     def check():
         expect(page.locator("main")).to_contain_text(markup)

@@ -10,7 +10,7 @@ import pytest
 
 from badgelink.assets.decisions.claims import Claim
 from badgelink.assets.errors import BadgelinkError
-from badgelink.assets.store import database, erasures, labels, person_ids
+from badgelink.assets.store import database, erasures, exports, labels, person_ids
 from badgelink.assets.store.database import open_store, revision
 from badgelink.assets.store.decisions import add_decision, current_decisions, withdraw_decisions
 from badgelink.assets.store.sheet_questions import claim_asked, remember_questions
@@ -54,6 +54,7 @@ def test_a_version_1_store_opens_whole(version_1, empty):
     ]
     assert [(pair.left_key, pair.right_key) for pair in labels.open_sample(version_1)] == [(6, 7)]
     assert (erasures.erased_ids(version_1), erasures.erased_traces(version_1)) == (["P-ERASED"], [b"trace"])
+    assert exports.last_export(version_1)["holdings"].to_pylist() == [{"registration_key": 1, "person_id": "P-KEPT"}]
     ids = person_ids.recall(version_1, hasher=7)
     assert (ids.claims["expo", "2025"].tolist(), ids.redirects.tolist()) == ([(1, 11, 21), (2, 12, 21)], [(20, 21)])
     with open_store(version_1) as store:

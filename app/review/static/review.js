@@ -44,6 +44,9 @@ addEventListener("keydown", (event) => {
     if (event.key === "Escape") event.target.blur();
   } else if (event.key === "ArrowDown" || event.key === "ArrowUp") {
     if (step(event.key === "ArrowDown" ? 1 : -1)) event.preventDefault();
+  } else if (event.key === " " && event.target.matches("td > a")) {
+    event.target.parentElement.querySelector("[type=checkbox]")?.click();
+    event.preventDefault();
   } else if (!event.repeat && press(event)) {
     event.preventDefault();
   }
