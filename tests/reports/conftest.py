@@ -1,0 +1,124 @@
+"""One warehouse for these tests: a simulated portfolio with many exhibitors, and a small show written out by hand."""
+
+import csv
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+from badgelink.app.cli import main
+from badgelink.assets.simulator import simulate
+from badgelink.assets.warehouse import Warehouse
+
+HEADINGS = ["Registration ID", "Badge ID", "First Name", "Last Name", "Email", "Mobile", "Company", "Job Title"]
+HEADINGS += ["Attendee Type", "Seniority", "Consent"]
+MARKUP = "<img src=x onerror=alert(1)> & Sons"
+FORMULA = "=SUM(1+1) Trading"
+
+# id and badge, name, email, mobile, company, title, type, seniority, consent
+CRAFT_2025 = [
+    row.split(",")
+    for row in f"""\
+1,Ottilie Brandvold,ottilie@brandvold.example,07700 900101,Fjordglass,Clerk,Buyer,Director,yes
+2,Casimir Wetherby,casimir@loomco.example,07700 900102,{MARKUP},Head of Purchasing,Buyer,,no
+3,Ysolde Marchetti,ysolde@tessuti.example,07700 900103,{FORMULA},Einkaufsleiterin,,,
+4,Benedikt Okonkwo,benedikt@kilnworks.example,07700 900104,Kilnworks,Owner,Visitor,,yes
+5,Philippa Strand,philippa@quillon.example,07700 900105,Quillon,Assistant to the Managing Director,Buyer,,yes
+6,Leopold Vantongeren,info@weftly.example,,Weftly,,Buyer,,yes
+7,Marisol Etxeberria,info@weftly.example,,Weftly,Designer,Visitor,,yes
+8,Thaddeus Nakamura,info@weftly.example,,Weftly,Designer,Visitor,,yes
+9,Mary Smith,mary@northpot.example,07700 900109,Northpot,Sales Director,Buyer,,yes
+10,Mary Smith,m.s@southweave.example,07700 900110,Southweave,Finance Director,Buyer,,yes""".splitlines()
+]
+CRAFT_2026 = [(*CRAFT_2025[3][:-1], "no")]
+SCAN_HEADINGS = ["Scan ID", "Badge ID", "Name", "Company"]
+LOOMS = [
+    ("a1", "C1", "Ottilie Brandvold", "Fjordglass"),
+    ("a2", "C2", "Wetherby, Casimir", MARKUP),
+    ("a3", "C3", "Ysolde Marchetti", FORMULA),
+    ("a4", "C4", "Benedikt Okonkwo", "Kilnworks"),
+    ("a5", "C6", "Leopold Vantongeren", "Weftly"),
+    ("a6", "C1", "OTTILIE BRANDVOLD", "Fjordglass"),
+    ("a7", "", "Mary Smith", ""),
+    ("a8", "", "Zebulon Quartermaine", "Elsewhere\x1b[2J"),
+    ("a9", "", "", "Nobody"),
+]
+SETTINGS = """
+[segments.owners]
+seniority = ["owner"]
+
+[segments.purchasing_staff]
+title_words = ["PURCHASING", "einkauf"]
+"""
+
+
+@dataclass(frozen=True)
+class Fair:
+    truth: Path
+    warehouse: Warehouse
+
+
+def write(path, headings, rows):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows([headings, *rows])
+
+
+def write_craft_show(show):
+    for edition, people in {"2025": CRAFT_2025, "2026": CRAFT_2026}.items():
+        rows = [(number, f"C{number}", *name.split(), *rest) for number, name, *rest in people]
+        write(show / edition / "registrations.csv", HEADINGS, rows)
+    write(show / "2025/scans/looms.csv", SCAN_HEADINGS, LOOMS)
+    write(show / "2025/scans/dyes & <inks>.csv", ["Name", "Company"], [("Philippa Strand", "Quillon")])
+    write(show / "2025/scans/idle.csv", SCAN_HEADINGS, [])
+    write(show / "2027/scans/early.csv", SCAN_HEADINGS, LOOMS[:1])
+    (show / "2025/<b>notes.docx").write_text("not an export")
+
+
+@pytest.fixture(scope="session")
+def fair(made_once, badgelink):
+    def make(folder):
+        simulate(folder, rows=20_000, seed=3, exhibitors=30)
+        write_craft_show(folder / "data/craft")
+        (folder / "data/badgelink.toml").write_text(SETTINGS)
+        done = badgelink("run", folder / "data", "--warehouse", folder / "warehouse")
+        (folder / "printed.txt").write_text(done.stdout)
+
+    folder = made_once("fair", make)
+    return Fair(folder / "truth", Warehouse(folder / "warehouse"))
+
+
+@pytest.fixture
+def db(fair):
+    with fair.warehouse.read() as connection:
+        yield connection
+
+
+@pytest.fixture
+def ask(fair, capsys):
+    """Run a command on the fair's warehouse, in this process, and return what it printed."""
+
+    def run(*words, fails=False):
+        status = main([*map(str, words), "--warehouse", str(fair.warehouse.folder)])
+        printed = capsys.readouterr()
+        assert bool(status) == fails, printed
+        return printed.err if fails else printed.out
+
+    return run
+
+
+@pytest.fixture
+def opened(page):
+    """Open a page from disk. It may request nothing but itself, and may log no error."""
+    events = []
+    page.on("request", lambda request: events.append(request.url))
+    page.on("console", lambda message: events.append(message.text))
+    page.on("dialog", lambda dialog: (events.append(dialog.message), dialog.dismiss()))
+
+    def open_page(path):
+        events.clear()
+        page.goto(path.as_uri())
+        assert len(events) == 1, events
+        return page
+
+    return open_page

@@ -1,0 +1,163 @@
+import re
+import shutil
+import zipfile
+from importlib.resources import files
+from typing import get_args
+
+import duckdb
+import openpyxl
+import pytest
+import yaml
+
+from badgelink import dbt_project
+from badgelink.assets.errors import BadgelinkError
+from badgelink.assets.reports.segments import SENIOR_BUYERS, SENIORITY_NAMES, with_defaults
+from badgelink.assets.settings import Role, Segment, Seniority, load_settings
+
+
+@pytest.fixture
+def looms(ask, tmp_path):
+    ask("leads", "craft", "2025", "looms", "--to", tmp_path)
+    return tmp_path / "looms-craft-2025"
+
+
+def rows_by_scan(stem, sheet):
+    headings, *rows = openpyxl.load_workbook(stem.with_suffix(".xlsx"))[sheet].values
+    return {row[0]: dict(zip(headings, row, strict=True)) for row in rows}
+
+
+def every_word(stem):
+    with zipfile.ZipFile(stem.with_suffix(".xlsx")) as book:
+        return "".join(book.read(name).decode() for name in book.namelist()) + stem.with_suffix(".html").read_text()
+
+
+def test_every_scan_is_accounted_for(ask, looms):
+    outcomes = {scan: row["Outcome"] for scan, row in rows_by_scan(looms, "Scans").items()}
+    matched = dict.fromkeys(["a1", "a2", "a3", "a4", "a5"], "matched")
+    assert outcomes == matched | {"a6": "repeat", "a7": "in review", "a8": "unmatched"}
+    printed = ask("leads", "craft", "2025", "looms")
+    for line in ("8 scans", "5  matched", "1  repeat", "1  in review", "1  unmatched", "1 further row"):
+        assert line in printed
+
+
+def test_the_count_comes_with_its_definition_and_its_basis(ask):
+    printed = ask("leads", "craft", "2025", "looms")
+    assert "Senior buyers: 3 confirmed" in printed
+    assert "role is buyer, and whose seniority is head of department, director, C-level or owner" in printed
+    assert "1 on a declaration, 1 on a job title and 1 on both" in printed
+    assert "Not counted: 1 person" in printed
+
+
+def test_a_scan_of_one_of_two_senior_namesakes_is_expected_once(ask):
+    expected, high = re.search(
+        r"3 confirmed, ([\d.]+) expected .* to (\d+)", ask("leads", "craft", "2025", "looms")
+    ).groups()
+    assert 3.5 < float(expected) <= 4
+    assert high == "4"
+
+
+def test_an_organisers_own_segments_are_counted(ask, looms):
+    printed = ask("leads", "craft", "2025", "looms")
+    assert "Owners: 1 confirmed" in printed
+    assert "Purchasing staff: 2 confirmed" in printed
+    assert [row["Among owners"] for row in rows_by_scan(looms, "Leads").values()] == [
+        "no",
+        "no",
+        "no",
+        "yes",
+        "not known",
+    ]
+
+
+def test_details_go_only_with_a_standing_yes_and_a_sure_match(looms):
+    leads = rows_by_scan(looms, "Leads")
+    assert (leads["a1"]["Email"], leads["a1"]["Phone"]) == ("ottilie@brandvold.example", "07700 900101")
+    withheld = {
+        "said no": ["casimir@", "900102"],
+        "said nothing": ["ysolde@", "900103"],
+        "said no since": ["benedikt@", "900104"],
+        "shares an inbox": ["info@"],
+        "doubtful": ["northpot", "southweave", "900109", "900110"],
+        "scanned by another exhibitor": ["philippa", "quillon"],
+    }
+    words = every_word(looms).lower()
+    assert [why for why, secrets in withheld.items() if any(secret in words for secret in secrets)] == []
+
+
+def test_a_low_merge_cut_off_shares_no_details_of_a_doubtful_match(fair, badgelink, tmp_path):
+    copy = shutil.copytree(fair.warehouse.folder, tmp_path / "warehouse")
+    with duckdb.connect(copy / "badgelink.duckdb") as db:
+        db.execute("update scan_matches set match_probability = 0.6 where scan_id in ('a1', 'a6')")
+    badgelink("leads", "craft", "2025", "looms", "--to", tmp_path, "--warehouse", copy)
+    assert "ottilie@" not in every_word(tmp_path / "looms-craft-2025")
+
+
+def test_formulas_and_markup_stay_text_in_the_workbook(looms):
+    book = openpyxl.load_workbook(looms.with_suffix(".xlsx"))
+    cells = [cell for sheet in book for row in sheet.iter_rows() for cell in row]
+    assert {"=SUM(1+1) Trading", "<img src=x onerror=alert(1)> & Sons"} <= {cell.value for cell in cells}
+    assert all(cell.data_type != "f" for cell in cells)
+
+
+def test_the_page_shows_the_answer_on_one_sheet_of_paper(looms, opened):
+    page = opened(looms.with_suffix(".html"))
+    assert page.locator("#confirmed b").inner_text() == "3"
+    assert page.locator("#outcomes strong").all_inner_texts() == ["5", "1", "1", "1"]
+    assert page.locator("svg").count() == 5
+    assert page.locator("img").count() == 0
+    assert "<img src=x" in page.locator("main").text_content()
+    for paper in ("A4", "Letter"):
+        assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 1
+
+
+def test_all_exhibitors_are_answered_though_one_file_is_empty(ask, tmp_path):
+    printed = ask("leads", "craft", "2025", "--to", tmp_path)
+    assert "craft/2025/scans/idle.csv holds no scans" in printed
+    stems = ["dyes & <inks>-craft-2025", "looms-craft-2025"]
+    assert sorted(path.name for path in tmp_path.iterdir()) == [
+        stem + end for stem in stems for end in (".html", ".xlsx")
+    ]
+    [lead] = rows_by_scan(tmp_path / stems[0], "Leads").values()
+    assert (lead["Email"], lead["Among senior buyers"]) == ("philippa@quillon.example", "no")
+    assert "ottilie" not in every_word(tmp_path / stems[0]).lower()
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["craft", "2025", "idle"], "craft/2025/scans/idle.csv holds no scans"),
+        (["craft", "2027"], "craft/2027 has scans but no registrations"),
+        (["craft", "2026"], "craft/2026 has no scans"),
+        (["craft", "2031"], "2025, 2026 or 2027?"),
+        (["crafts", "2025"], "no show called 'crafts'"),
+        (["craft", "2025", "loom's"], "idle or looms?"),
+    ],
+)
+def test_nothing_to_answer_is_one_plain_message(ask, tmp_path, words, message):
+    assert message in ask("leads", *words, "--to", tmp_path / "out", fails=True)
+    assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize("name", ["LOOMS", "looms.csv"])
+def test_an_exhibitor_may_be_typed_as_their_file_is_called(ask, name):
+    assert ask("leads", "craft", "2025", name) == ask("leads", "craft", "2025", "looms")
+
+
+@pytest.mark.parametrize("name", ["senior_buyers", "senior_buyer", "Senior Buyers", "senior-buyers"])
+def test_the_default_segment_can_be_redefined(name):
+    managers = Segment(roles=("buyer",), seniority=("manager",))
+    assert with_defaults({name: managers}) == {SENIOR_BUYERS: managers}
+
+
+@pytest.mark.parametrize(("body", "message"), [('seniority = ["boss"]', "'director'"), ("", "at least one")])
+def test_a_segment_that_could_never_mean_anything_is_refused(tmp_path, body, message):
+    (tmp_path / "badgelink.toml").write_text(f"[segments.vips]\n{body}")
+    with pytest.raises(BadgelinkError, match=message):
+        load_settings(tmp_path)
+
+
+def test_segments_offer_exactly_the_values_that_the_models_derive():
+    [model] = yaml.safe_load((files(dbt_project) / "models/marts/_lead_profiles.yml").read_text())["models"]
+    values = {column["name"]: column.get("config", {}).get("meta", {}).get("values") for column in model["columns"]}
+    assert values["buying_role"] == list(get_args(Role))
+    assert values["seniority"] == list(get_args(Seniority)) == list(SENIORITY_NAMES)
