@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from badgelink.app.review.rows import QueuedRows, Row, rows_with_keys
 from badgelink.app.review.search import index_people
-from badgelink.assets.decisions.keys import people_of
 from badgelink.assets.decisions.questions import Question
 from badgelink.assets.decisions.worklist import Worklist
 from badgelink.assets.linkage.bits import log_odds
@@ -13,7 +13,6 @@ from badgelink.assets.warehouse import Warehouse
 
 QUEUES = {"people": "People", "scan": "Scans", "audit": "Audit"}
 
-
 Item = Question | AuditPair
 
 
@@ -21,6 +20,7 @@ class Desk:
     def __init__(self, warehouse: Warehouse) -> None:
         self.warehouse = warehouse
         self._open()
+        self.refresh()
 
     def refresh(self) -> None:
         """Catch up with a newly published warehouse, and with what other processes have decided."""
@@ -30,10 +30,7 @@ class Desk:
             self._open()
         self.worklist.refresh()
         if self._sample_revision != self.worklist.revision:
-            pairs = open_sample(self.warehouse)
-            keys = {key for pair in pairs for key in (pair.left_key, pair.right_key)}
-            present = people_of(self.db, keys) if keys else {}
-            self._sample = [pair for pair in pairs if pair.left_key in present and pair.right_key in present]
+            self._read_sample()
             self._sample_revision = self.worklist.revision
 
     def open_items(self, queue: str) -> Iterator[Item]:
@@ -42,17 +39,29 @@ class Desk:
     def count(self, queue: str) -> int:
         return len(self._sample) if queue == "audit" else self.worklist.count(queue)
 
+    def _read_sample(self) -> None:
+        """Without the pairs of which a registration has left the input."""
+        pairs, rows = open_sample(self.warehouse), self.sampled_rows
+        if unread := {key for pair in pairs for key in (pair.left_key, pair.right_key)} - self._sampled_keys:
+            rows |= {row.key: row for row in rows_with_keys(self.db, unread)}
+            self._sampled_keys |= unread
+        self._sample = [pair for pair in pairs if pair.left_key in rows and pair.right_key in rows]
+
     def _open(self) -> None:
         self._file: tuple[int, int] | None = None
         file = self._published()  # taken first: if a run publishes meanwhile, the next refresh opens it again
         self.db = self.warehouse.read()
+        self.db.execute("set temp_directory = ''")  # a spilled search index would outlive an erasure
         [(merge_at, review_at, self.extra_headings)] = self.db.execute(
             "select merge_at, review_at, list_sort(json_keys(settings, '$.extra')) from run_info"
         ).fetchall()
         self.cut_offs = {name: log_odds(p) for name, p in (("review", review_at), ("merge", merge_at)) if 0 < p < 1}
         self.worklist = Worklist(self.warehouse, self.db)
         self._sample: list[AuditPair] = []
+        self._sampled_keys: set[int] = set()
+        self.sampled_rows: dict[int, Row] = {}
         self._sample_revision: str | None = None
+        self.rows = QueuedRows(self.db, self.worklist.people())
         index_people(self.db)
         self._file = file
 

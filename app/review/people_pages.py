@@ -27,7 +27,7 @@ def find(visit: Visit) -> Response:
 
 def compare_two(visit: Visit) -> Response:
     """For duplicates that a reviewer spots, and the model did not ask about."""
-    rows = rows_of_people(visit.desk.db, visit.fields.getlist("person")[:3] or [""])
+    rows = rows_of_people(visit.desk.db, visit.fields.getlist("person")[:3])
     latest = {row.person_id: row.key for row in reversed(rows)}
     if len(latest) != 2:
         visit.seat.notice = Notice("Tick two people to compare.", is_warning=True)

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+import pyarrow as pa
+import pyarrow.compute as pc
 from duckdb import DuckDBPyConnection
 
 from badgelink.assets.decisions.keys import among
@@ -45,19 +47,32 @@ class Row:
 
 
 _DETAILS = """
-    source_file || ', line ' || source_line, concat_ws(' ', first_name, last_name), company, job_title, email, phone,
-    concat_ws(' ', postcode, city), country, badge_id, company_key, title_key, phone_key, city_key, country_key
+    source_file || ', line ' || source_line as source, concat_ws(' ', first_name, last_name) as name, company,
+    job_title, email, phone, concat_ws(' ', postcode, city) as town, country, badge_id,
+    company_key, title_key, phone_key, city_key, country_key
 """
 
 
-def rows_of_people(db: DuckDBPyConnection, person_ids: Iterable[str]) -> list[Row]:
-    """Latest first."""
-    person_ids = list(person_ids)
-    return _registrations(db, f"person_id in ({', '.join('?' * len(person_ids))})", person_ids)
+class QueuedRows:
+    """The registrations of everybody with a question, read once. In a million rows, finding a few takes too long."""
+
+    def __init__(self, db: DuckDBPyConnection, person_ids: Iterable[str]) -> None:
+        db.register("queued", pa.table({"person_id": pa.array(person_ids, pa.string())}))
+        self._table = db.sql(_registrations("person_id in (from queued)")).to_arrow_table()
+        db.unregister("queued")
+
+    def of(self, person_ids: Iterable[str]) -> list[Row]:
+        is_theirs = pc.is_in(self._table["person_id"], pa.array(person_ids, pa.string()))
+        return [Row(**row) for row in self._table.filter(is_theirs).to_pylist()]
+
+
+def rows_of_people(db: DuckDBPyConnection, person_ids: list[str]) -> list[Row]:
+    query = _registrations("person_id in (select unnest(?::varchar[]))")
+    return [Row(*row) for row in db.execute(query, [person_ids]).fetchall()]
 
 
 def rows_with_keys(db: DuckDBPyConnection, keys: Iterable[int]) -> list[Row]:
-    return _registrations(db, f"registration_key in {among(keys)}", [])
+    return [Row(*row) for row in db.execute(_registrations(f"registration_key in {among(keys)}")).fetchall()]
 
 
 def scan_row(db: DuckDBPyConnection, scan_key: int) -> Row:
@@ -68,13 +83,14 @@ def scan_row(db: DuckDBPyConnection, scan_key: int) -> Row:
     return Row(*db.execute(query, [scan_key]).fetchall()[0])
 
 
-def _registrations(db: DuckDBPyConnection, condition: str, parameters: list[str]) -> list[Row]:
-    query = f"""
-        select registration_key, person_id, "show", edition, registration_id, null, {_DETAILS},
-            not has_own_email, not has_own_phone, is_cancelled, extras
+def _registrations(condition: str) -> str:
+    """The query for Row's fields, latest first."""
+    return f"""
+        select registration_key as key, person_id, "show", edition, registration_id as own_id,
+            null::varchar as exhibitor, {_DETAILS},
+            not has_own_email as is_shared_email, not has_own_phone as is_shared_phone, is_cancelled, extras
         from registrations join (
             select registration_key, person_id, has_own_email, has_own_phone from registration_people where {condition}
         ) using (registration_key)
         order by edition desc, registered_at desc, "show", registration_id
     """
-    return [Row(*row) for row in db.execute(query, parameters).fetchall()]

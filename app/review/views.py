@@ -6,7 +6,7 @@ from typing import Any
 
 from badgelink.app.review.desk import Desk, Item
 from badgelink.app.review.differences import VALUES_SHOWN, compare, timeline
-from badgelink.app.review.rows import Row, rows_of_people, rows_with_keys, scan_row
+from badgelink.app.review.rows import Row, scan_row
 from badgelink.app.review.seats import name_of
 from badgelink.assets.decisions.questions import Question
 from badgelink.assets.evidence import Evidence, pair_evidence, scan_evidence
@@ -18,11 +18,11 @@ View = dict[str, Any]
 def item_view(desk: Desk, item: Item) -> View:
     if not isinstance(item, Question):
         # Two registrations and nothing else: a history would give away whom the model merged.
-        rows = {row.key: row for row in rows_with_keys(desk.db, [item.left_key, item.right_key])}
+        rows = desk.sampled_rows
         return _sides(desk, [rows[item.left_key]], [rows[item.right_key]]) | {"question_id": item.question_id}
     if item.kind == "scan":
         return _scan_view(desk, item)
-    return people_view(desk, rows_of_people(desk.db, [item.left_id, item.right_id]), item.left_id, item.pair_id)
+    return people_view(desk, desk.rows.of([item.left_id, item.right_id]), item.left_id, item.pair_id)
 
 
 def people_view(desk: Desk, rows: Sequence[Row], left_id: str | None, pair_id: int | None) -> View:
@@ -32,7 +32,7 @@ def people_view(desk: Desk, rows: Sequence[Row], left_id: str | None, pair_id: i
 
 def _scan_view(desk: Desk, question: Question) -> View:
     candidates = desk.worklist.candidates(question.left_key)
-    rows = rows_of_people(desk.db, [each.right_id for each in candidates])
+    rows = desk.rows.of([each.right_id for each in candidates])
     owner = [row for row in rows if row.person_id == question.right_id]
     by_key = {row.key: row for row in rows}
     rivals = [

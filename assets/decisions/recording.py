@@ -1,7 +1,8 @@
 """Recording a decision, and telling its author at once what it contradicts."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from sqlite3 import Connection
 
 from duckdb import DuckDBPyConnection
@@ -27,17 +28,19 @@ def record(
     """Store each claim with its author, all of them or none. They are on disk when this returns."""
     with open_store(warehouse, lock=True) as store:
         added = [_add_once(store, claim, source, by) for claim, by in claims]
-        found = contradictions_around(store, db, {key for claim, _ in claims for key in claim.keys})
+        found = contradictions_around(store, partial(people_of, db), {key for claim, _ in claims for key in claim.keys})
         return [
             Outcome(decision, is_new, decisions_numbered(store, opponents(decision.decision_id, found)))
             for decision, is_new in added
         ]
 
 
-def contradictions_around(store: Connection, db: DuckDBPyConnection, keys: Iterable[int]) -> set[Contradiction]:
+def contradictions_around(
+    store: Connection, people: Callable[[set[int]], dict[int, str]], keys: Iterable[int]
+) -> set[Contradiction]:
     nearby = decisions_around(store, keys)
     owners = {key for decision in nearby if decision.claim.kind == "scan" for key in decision.claim.right}
-    return contradictions(nearby, people_of(db, owners) if owners else {})
+    return contradictions(nearby, people(owners) if owners else {})
 
 
 def decisions_around(store: Connection, keys: Iterable[int]) -> list[Decision]:

@@ -7,7 +7,7 @@ from duckdb import DuckDBPyConnection
 
 from badgelink.assets.decisions.claims import Decision, in_force
 from badgelink.assets.decisions.contradictions import Contradiction
-from badgelink.assets.decisions.keys import people_of
+from badgelink.assets.decisions.keys import PersonIndex
 from badgelink.assets.decisions.known import Known
 from badgelink.assets.decisions.questions import Question, pair_questions, scan_questions
 from badgelink.assets.decisions.recording import contradictions_around
@@ -20,7 +20,7 @@ class Worklist:
     """One published warehouse's questions, less those settled. `refresh` reads only the decisions that changed."""
 
     def __init__(self, warehouse: Warehouse, db: DuckDBPyConnection) -> None:
-        self._warehouse, self._db = warehouse, db
+        self._warehouse, self._people_of = warehouse, PersonIndex(db).people_of
         self._questions = {"people": pair_questions(db), "scan": scan_questions(db)}
         self._about: defaultdict[str | int, list[Question]] = defaultdict(list)
         for question in self._questions["people"]:
@@ -44,6 +44,11 @@ class Worklist:
             return len({question.left_key for question in self.open(kind)})
         return len(self._questions[kind]) - len(self._settled[kind])
 
+    def people(self) -> list[str]:
+        """Everybody whom a question names, settled or not."""
+        named = {question.right_id for questions in self._questions.values() for question in questions}
+        return list(named | {question.left_id for question in self._questions["people"]})
+
     def candidates(self, scan_key: int) -> list[Question]:
         return [question for question in self._about.get(scan_key, ()) if question not in self._settled["scan"]]
 
@@ -56,8 +61,9 @@ class Worklist:
             added = decisions_numbered(store, standing - self._decisions.keys())
             withdrawn = [self._decisions[number] for number in self._decisions.keys() - standing]
             disputed = [self._decisions[number] for each in self.contradictions for number in each]
-            self.contradictions = contradictions_around(store, self._db, _keys_in([*added, *withdrawn, *disputed]))
-        self._person_of |= people_of(self._db, _keys_in(added)) if added else {}
+            changed = _keys_in([*added, *withdrawn, *disputed])
+            self.contradictions = contradictions_around(store, self._people_of, changed)
+        self._person_of |= self._people_of(_keys_in(added))
         self._decisions |= {decision.decision_id: decision for decision in added}
         for decision in withdrawn:
             del self._decisions[decision.decision_id]
