@@ -71,9 +71,12 @@ _OTHERS = "from input_rows anti join their_rows using (key) where name = '' or n
 _TRACES = f"""
 with taken as (select trace from ({traces(_OTHERS)})),
 own as (from ({traces("from their_rows")}) anti join taken using (trace) where kind != 'borrowed'),
--- Where the email serves, the weaker details would only risk a namesake who has yet to register.
-weak as (from own semi join (from own where kind = 'email') using ({_PLACE}) where kind = 'details')
-select trace from (from own except from weak)
+-- Renumbering may hand their id to a namesake, so beside one the id is a last resort.
+risky as (
+    select own.* from own semi join (from own where kind = 'email') using ({_PLACE}) join their_rows using ({_PLACE})
+    where kind = 'id' and name in (select name from ({_OTHERS}))
+)
+select trace from (from own except from risky)
 union select trace from ({traces(_WITHOUT_EMAIL)}) anti join taken using (trace) where kind = 'employer'
 union select trace from ({traces(_WITHOUT_NAME)}) anti join taken using (trace) where kind = 'email'
 union select trace from ({traces("from borrowed_rows")}) where kind = 'borrowed'

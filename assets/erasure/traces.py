@@ -19,7 +19,8 @@ def _plain(column: str) -> str:
     return rf"regexp_replace(strip_accents(lower(coalesce({column}, ''))), '[^\pL\pN]+', '', 'g')"
 
 
-_EMAIL = r"""nullif(regexp_extract(lower(email), '[^\s<>,;:"()@]+@[^\s<>,;:"()@]+\.[\pL\pN]+'), '')"""
+_ADDRESS = r"""regexp_extract(lower(email), '[^\s<>,;:"()@]+@[^\s<>,;:"()@]+\.[\pL\pN]+')"""
+_EMAIL = f"if(regexp_matches({_ADDRESS}, '^$|^(no-?e?mail|no-?reply|none|unknown|keine)@'), null, {_ADDRESS})"
 _PHONE = r"right(regexp_replace(phone, '\D+', '', 'g'), 8)"  # without the prefixes, which spreadsheets drop
 _EMPLOYER = f"""t.show, edition, {_plain("company")}"""
 _DETAILS = ", ".join(map(_plain, ("job_title", "city", "ltrim(badge_id, '0')", "particulars")))
@@ -30,7 +31,10 @@ KINDS = {
     "email": ("email is not null", "email"),
     "phone": (f"name != '' and length({_PHONE}) = 8", _PHONE),
     "employer": ("name != '' and email is null", _EMPLOYER),
-    "details": ("name != '' or badge_id is not null or particulars != ''", f"{_EMPLOYER}, {_DETAILS}"),
+    "details": (
+        "badge_id is not null or particulars != '' or name != '' and email is null",
+        f"{_EMPLOYER}, {_DETAILS}",
+    ),
     "id": ("true", f"{_EMPLOYER}, own_id"),
     # Marks somebody else's row, which stays but loses an address that spells the erased person's name.
     "borrowed": ("email is not null", "email"),
@@ -40,8 +44,7 @@ KINDS = {
 _OWN_COLUMNS = {
     "registrations": """registration_id as own_id,
         concat(date_trunc('minute', registered_at), array_to_string(extras, ' ')) as particulars""",
-    "scans": """exhibitor || '/' || scan_id as own_id,
-        concat(exhibitor, date_trunc('minute', scanned_at)) as particulars""",
+    "scans": "exhibitor || '/' || scan_id as own_id, concat(date_trunc('minute', scanned_at)) as particulars",
 }
 
 

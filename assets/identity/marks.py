@@ -1,7 +1,7 @@
 """Is this registration still the same person's? An id alone cannot say: tickets change hands, exports are renumbered.
 
 A registration's marks are a few bits of hash each of its name, email and company, packed into one integer.
-They are enough to notice another holder, and too few to give a name back.
+They are enough to notice another holder, and keep names in clear text out of the store.
 """
 
 import duckdb

@@ -103,6 +103,12 @@ unit_tests:
           23,2025,,,n/a,,,
           31,2023,,,Acme,acme,Buyer,buyer
           32,2024,,,Retired,,,
+          41,2023,,bo@acme.example,,,,
+          42,2024,,bo@acme.example,,,,
+          43,2025,,bo@amce.example,,,,
+          51,2023,,cy@acme.example,,,,
+          52,2024,,cy@acme.example,,,,
+          53,2025,,cy@mail.example,,,,
       - input: source('identity', 'registration_people')
         format: csv
         rows: |
@@ -115,6 +121,12 @@ unit_tests:
           23,moved,4,false
           31,retired,5,false
           32,retired,6,false
+          41,mistyped,7,true
+          42,mistyped,7,true
+          43,mistyped,7,true
+          51,changed,8,true
+          52,changed,8,true
+          53,changed,8,true
       - {input: ref('surname_frequencies'), rows: []}
       - {input: ref('standing_consents'), rows: []}
     expect:
@@ -124,6 +136,8 @@ unit_tests:
         stayed,ann@acme.example,11,Acme,11,Chief Buyer,11
         moved,,,Borealis,22,,
         retired,,,Retired,32,,
+        mistyped,bo@acme.example,42,,,,
+        changed,cy@mail.example,53,,,,
 
   - name: people_do_not_mix_two_addresses
     model: people

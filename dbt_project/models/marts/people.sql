@@ -17,15 +17,18 @@ with companies as (
     where case when company_key is null then {{ unless_filler(fold('company')) }} is not null else true end
 ),
 
+repeated_emails as (select hash(email) from {{ registrations }} group by all having count(*) > 1),
+
 history as not materialized ({{ histories(registrations, source('identity', 'registration_people')) }}),
 
 names as ({{ best_names('history', ref('surname_frequencies')) }}),
 
-latest as (
+latest as materialized (
     select person_id,
         {%- for field, condition in usable.items() %}
         arg_max(if({{ condition }}, registration_key, null), recency) as {{ field }}_from,
         {%- endfor %}
+        arg_max(if(has_own_email and hash(email) in (from repeated_emails), registration_key, null), recency) as usual_email_from,
         arg_max(if(not is_one_off, registration_key, null), recency) as usual_company_from,
         arg_max(if(not is_one_off, stint_key, null), recency) as usual_stint,
         arg_max(if(is_one_off is not null, stint_key, null), recency) as current_stint,
@@ -35,9 +38,19 @@ latest as (
     group by person_id
 ),
 
+mistyped_emails as (
+    select person_id
+    from (from latest where email_from != usual_email_from)
+    join {{ registrations }} one_off on one_off.registration_key = email_from
+    join {{ registrations }} usual on usual.registration_key = usual_email_from
+    where abs(strlen(one_off.email) - strlen(usual.email)) <= 1 and damerau_levenshtein(one_off.email, usual.email) = 1
+),
+
 chosen as (
-    select * exclude (usual_company_from, usual_stint, current_stint, title_stint)
-        replace (if(usual_stint = current_stint, usual_company_from, company_from) as company_from),
+    select * exclude (usual_email_from, usual_company_from, usual_stint, current_stint, title_stint)
+        replace (
+            if(person_id in (from mistyped_emails), usual_email_from, email_from) as email_from,
+            if(usual_stint = current_stint, usual_company_from, company_from) as company_from),
         title_stint != current_stint as is_former_job
     from latest join names using (person_id)
 ),
