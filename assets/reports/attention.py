@@ -1,5 +1,6 @@
 """What a run must not pass over in silence: input that was not used, and anything the model had to work around."""
 
+import json
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -15,7 +16,7 @@ class Notice:
 
 
 def notices(db: DuckDBPyConnection) -> list[Notice]:
-    return [notice for find in (_files, _rows, _lone_scans, _decisions, _model) for notice in find(db)]
+    return [notice for find in (_files, _rows, _lone_scans, _decisions, _model, _extras) for notice in find(db)]
 
 
 def _column(db: DuckDBPyConnection, query: str) -> list:
@@ -68,3 +69,18 @@ def _model(db: DuckDBPyConnection) -> Iterator[Notice]:
     notes = "select note, string_agg(model, ', ' order by model) from model_fits where note is not null group by all"
     for note, models in sorted(db.execute(notes).fetchall()):
         yield Notice(f"Model for {models}: {note.removesuffix('.')}.")
+
+
+def _extras(db: DuckDBPyConnection) -> Iterator[Notice]:
+    """Whoever adds a field expects it to count in full, and must hear when it does not."""
+    [settings] = _column(db, "select settings from run_info")
+    acted = db.execute(
+        """
+        select first_field, second_field, remedy, reason from dependence_audit
+        where remedy != 'none' and list_has_any(?::varchar[], [first_field, second_field]) order by all
+        """,
+        [list(json.loads(settings)["extra"])],
+    ).fetchall()
+    if acted:
+        details = [f"{first} and {second} ({remedy}): {reason}" for first, second, remedy, reason in acted]
+        yield Notice("Some [extra] fields repeat other evidence, which the model counts once.", details)

@@ -1,6 +1,7 @@
 """Charts as inline SVG, so that a page needs no script and loads nothing. Every label is escaped."""
 
 import math
+import textwrap
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
@@ -11,8 +12,8 @@ from badgelink.assets.evidence import Evidence
 from badgelink.assets.reports.svg import AGAINST, FOR, NEUTRAL, TOTAL, Scale, box, label, line, picture
 from badgelink.assets.reports.text import capital, percent, signed
 
-_ROW = 24
-_LETTER = 6.6  # the width of an average letter, for deciding where to cut a label
+_ROW = 25
+_LETTER = 7  # the width of an average letter, for deciding where to cut a label
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,8 @@ def waterfall(evidence: Evidence, cut_offs: Mapping[str, float] | None = None) -
     cut_offs = cut_offs or {}
     reached = float(evidence.prior_bits)
     steps = [("Starting odds", "before any evidence", 0.0, reached, NEUTRAL)]
-    for part in evidence.parts:
+    blank = [part for part in evidence.parts if part.level == "missing" and not part.bits]
+    for part in (part for part in evidence.parts if part not in blank):
         bits = float(part.bits)
         steps.append((capital(part.field), part.level, reached, reached + bits, colour_of(bits)))
         reached += bits
@@ -41,7 +43,7 @@ def waterfall(evidence: Evidence, cut_offs: Mapping[str, float] | None = None) -
 
     x = Scale.around([*(step[3] for step in steps), *cut_offs.values()], 385, 650)
     top, bottom = 20, 20 + _ROW * len(steps)
-    marks = [label(718, 9, "bits", "end", faint=True), *_axis(x, top, bottom)]
+    marks = [label(718, bottom + 11, "bits", "end", faint=True), *_axis(x, top, bottom)]
     for name, bits in cut_offs.items():
         side, gap = ("start", 3) if bits == max(cut_offs.values()) else ("end", -3)
         marks += [
@@ -51,12 +53,16 @@ def waterfall(evidence: Evidence, cut_offs: Mapping[str, float] | None = None) -
     for row, (field, level, start, end, colour) in enumerate(steps):
         y, is_total = top + _ROW * (row + 0.5), row == len(steps) - 1
         marks += [
-            label(0, y, field, bold=is_total, most=22),
-            label(150, y, level, faint=True, most=38),
+            label(0, y, field, bold=is_total, most=17),
+            *_wrapped(130, y, level, 38, faint=True),
             box(x(start), x(end), y - 8, 16, colour),
             label(718, y, signed(end - start), "end", bold=is_total),
         ]
-    return picture(720, bottom + 20, f"The evidence adds up to {signed(evidence.posterior_bits)} bits: {chance}", marks)
+    if blank:
+        note = f"Missing, and so worth nothing: {', '.join(part.field for part in blank)}"
+        marks.append(label(0, bottom + 32, note, faint=True, most=112))
+    description = f"The evidence adds up to {signed(evidence.posterior_bits)} bits: {chance}"
+    return picture(720, bottom + (42 if blank else 20), description, marks)
 
 
 def bars(
@@ -69,7 +75,7 @@ def bars(
     for row, bar in enumerate(rows):
         y = _ROW * (row + 0.5)
         marks += [
-            label(0, y, bar.name, most=int((names - 6) / _LETTER)),
+            *_wrapped(0, y, bar.name, int((names - 6) / _LETTER)),
             box(x(0), x(bar.value), y - 7, 14, bar.colour),
             label(width - 2, y, bar.text, "end"),
         ]
@@ -102,6 +108,16 @@ def columns(rows: Sequence[Bar], description: str, width: int = 380) -> Markup:
         if step > 40 and bar.value >= 0.01:
             marks.append(label(middle, y(bar.value) - 9, bar.text, "middle", faint=True))
     return picture(width, 142, description, marks)
+
+
+def _wrapped(x: float, y: float, text: str, letters: int, faint: bool = False) -> list[Markup]:
+    """Text that is too long for its room goes on two lines of smaller type, and only then is cut."""
+    if len(text) <= letters:
+        return [label(x, y, text, faint=faint)]
+    letters = int(letters * 1.2)
+    first, *rest = textwrap.wrap(text, letters) or [""]
+    rows = [(y - 5.5, first), (y + 5.5, " ".join(rest))] if rest else [(y, first)]
+    return [label(x, height, words, faint=faint, size=10.5, most=letters) for height, words in rows]
 
 
 def _axis(x: Scale, top: float, bottom: float) -> list[Markup]:

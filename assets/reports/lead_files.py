@@ -7,8 +7,9 @@ from markupsafe import Markup
 
 from badgelink.assets.reports.charts import Bar, bars, columns, shares
 from badgelink.assets.reports.headcount import LEVEL, Headcount
-from badgelink.assets.reports.leads import Answer, SegmentCount
+from badgelink.assets.reports.leads import Answer
 from badgelink.assets.reports.pages import write_page
+from badgelink.assets.reports.segment_counts import SegmentCount
 from badgelink.assets.reports.segments import SENIORITY_NAMES
 from badgelink.assets.reports.sheets import write_workbook
 from badgelink.assets.reports.svg import DOUBT, FOR, FOR_LIGHT, NEUTRAL, TOTAL
@@ -85,11 +86,15 @@ def _basis(count: SegmentCount) -> list[str]:
     sentences = [f"They are {count.definition}."]
     if count.confirmed:
         sentences.append(
-            f"The count rests for {count.on_declaration:,} on a declaration, {count.on_job_title:,} on a job title "
-            f"and {count.on_both:,} on both."
+            f"Confirmed by a declaration alone: {count.on_declaration:,}; by a job title alone: "
+            f"{count.on_job_title:,}; by both together: {count.on_both:,}."
         )
     if count.undecided:
-        sentences.append(f"Not counted: {counted(count.undecided, 'person', 'people')} who said too little to tell.")
+        likely = f" Going by the others, about {count.likely_among_undecided:,} of them would count."
+        sentences.append(
+            f"In neither figure: {counted(count.undecided, 'person', 'people')} who said too little to tell."
+            + (likely if count.likely_among_undecided else "")
+        )
     return sentences
 
 
@@ -116,6 +121,7 @@ def _summary(answer: Answer) -> pa.Table:
             f"{_INTERVAL}, from": count.estimate.low,
             f"{_INTERVAL}, to": count.estimate.high,
             "too little known to tell": count.undecided,
+            "of those, likely to count": count.likely_among_undecided,
         }
         rows.append((f"{capital(count.name)}: confirmed", count.confirmed, capital(count.definition)))
         rows += [(f"{capital(count.name)}: {what}", number, None) for what, number in figures.items()]
@@ -125,7 +131,9 @@ def _summary(answer: Answer) -> pa.Table:
 
 def _charts(answer: Answer) -> dict[str, Markup]:
     def people(counts: dict, description: str) -> Markup:
-        rows = [Bar(name or "Not known", n, f"{n:,}", TOTAL if name else NEUTRAL) for name, n in counts.items()]
+        rows = [
+            Bar(name or "Not known", n, f"{n:,}", TOTAL if name else NEUTRAL) for name, n in counts.items() if name or n
+        ]
         return bars(rows, description, width=380, names=150)
 
     levels = {capital(name): answer.by_seniority.get(level, 0) for level, name in SENIORITY_NAMES.items()}

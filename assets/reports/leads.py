@@ -7,8 +7,8 @@ import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
 from badgelink.assets.reports.exhibitors import Exhibitor
-from badgelink.assets.reports.headcount import Headcount, headcount
-from badgelink.assets.reports.segments import IN_SEGMENT, RESTS_ON, SENIOR_BUYERS, definition, with_defaults
+from badgelink.assets.reports.segment_counts import SegmentCount, count_segment
+from badgelink.assets.reports.segments import IN_SEGMENT, SENIOR_BUYERS, parameters_of, with_defaults
 from badgelink.assets.settings import Segment, Settings
 
 OUTCOMES = ("matched", "repeat", "in review", "unmatched")
@@ -53,8 +53,8 @@ _OWN_CANDIDATES = """
 _OWN_LEADS = f"""
     create or replace temp table own_leads as
     select
-        own_profiles.*, place, scan_id, concat_ws(' ', first_name, last_name) as scanned_name, company, times_scanned,
-        best_probability, has_consent and best_probability >= {CONTACT_FLOOR} as may_contact
+        own_profiles.*, place, scan_id, concat_ws(' ', first_name, last_name) as scanned_name, company, company_key,
+        times_scanned, best_probability, has_consent and best_probability >= {CONTACT_FLOOR} as may_contact
     from own_scans
     join own_profiles using (person_id)
     join (
@@ -73,18 +73,6 @@ _CONTACT_COLUMNS = {
     "city": "City",
     "country": "Country",
 }
-
-
-@dataclass(frozen=True)
-class SegmentCount:
-    name: str
-    definition: str
-    confirmed: int
-    on_declaration: int
-    on_both: int
-    on_job_title: int
-    undecided: int  # matched people who said too little to be counted in or out
-    estimate: Headcount
 
 
 @dataclass(frozen=True)
@@ -111,58 +99,27 @@ def answer_exhibitor(db: DuckDBPyConnection, exhibitor: Exhibitor, segments: Map
     db.execute(_OWN_PROFILES, edition)
     db.execute(_OWN_CANDIDATES)
     db.execute(_OWN_LEADS)
-    companies = f"(from own_leads where company is not null and {IN_SEGMENT})"
+    companies = f"""(
+        select min(company) over (partition by company_key) as company
+        from own_leads where company_key is not null and {IN_SEGMENT}
+    )"""
     return Answer(
         exhibitor=exhibitor,
         outcomes=dict.fromkeys(OUTCOMES, 0) | _tally(db, "outcome", "own_scans"),
-        segments=[_count(db, name, segment) for name, segment in segments.items()],
+        segments=[count_segment(db, name, segment) for name, segment in segments.items()],
         contactable=_tally(db, "may_contact", "own_leads").get(True, 0),
         by_seniority=_tally(db, "seniority", "own_leads"),
         by_role=_tally(db, "buying_role", "own_leads"),
-        top_companies=_tally(db, "company", companies, _lists(segments[SENIOR_BUYERS])),
+        top_companies=_tally(db, "company", companies, parameters_of(segments[SENIOR_BUYERS])),
         lead_rows=_lead_rows(db, segments),
         scan_rows=_scan_rows(db),
     )
-
-
-def _lists(segment: Segment) -> dict[str, list[str]]:
-    return segment.model_dump(mode="json")
 
 
 def _tally(db: DuckDBPyConnection, column: str, rows: str, parameters: dict | None = None) -> dict:
     """The ten commonest values, with their counts."""
     query = f"select {column}, count(*) from {rows} group by 1 order by 2 desc, 1 limit 10"
     return dict(db.execute(query, parameters).fetchall())
-
-
-def _count(db: DuckDBPyConnection, name: str, segment: Segment) -> SegmentCount:
-    [(confirmed, on_declaration, on_both, on_job_title, undecided)] = db.execute(
-        f"""
-        select
-            count(*) filter (is_member),
-            count(*) filter (is_member and is_declared and not is_derived),
-            count(*) filter (is_member and is_declared and is_derived),
-            count(*) filter (is_member and not is_declared),
-            count(*) filter (is_member is null)
-        from (
-            select
-                {IN_SEGMENT} as is_member, {RESTS_ON["declared"]} as is_declared, {RESTS_ON["job title"]} as is_derived
-            from own_leads
-        )
-        """,
-        _lists(segment),
-    ).fetchall()
-    members = db.sql(
-        f"""
-        select scan_key, dense_rank() over (order by person_id) as person, match_probability
-        from own_candidates join own_profiles using (person_id) where {IN_SEGMENT}
-        """,
-        params=_lists(segment),
-    ).to_arrow_table()
-    estimate = headcount(*(column.to_numpy() for column in members.columns))
-    return SegmentCount(
-        name, definition(segment), confirmed, on_declaration, on_both, on_job_title, undecided, estimate
-    )
 
 
 def _lead_rows(db: DuckDBPyConnection, segments: Mapping[str, Segment]) -> pa.Table:
@@ -178,7 +135,9 @@ def _lead_rows(db: DuckDBPyConnection, segments: Mapping[str, Segment]) -> pa.Ta
     ).to_arrow_table()
     membership = f"select case {IN_SEGMENT} when true then 'yes' when false then 'no' else 'not known' end"
     for index, (name, segment) in enumerate(segments.items(), start=3):
-        column = db.sql(f"{membership} from own_leads order by place", params=_lists(segment)).to_arrow_table()[0]
+        column = db.sql(f"{membership} from own_leads order by place", params=parameters_of(segment)).to_arrow_table()[
+            0
+        ]
         rows = rows.add_column(index, f"Among {name}", column)
     return rows
 

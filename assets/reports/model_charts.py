@@ -1,6 +1,7 @@
 """The model as pictures: what evidence is worth, how much is needed, and how the compared pairs scored."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -14,6 +15,10 @@ from badgelink.assets.reports.text import capital, counted, percent, signed
 
 SURE = 0.99
 _LOWEST, _HIGHEST = -20, 40  # scores beyond these share the outermost bars
+_FREQUENCIES: dict[str, tuple[str, str, Callable[[str], str]]] = {
+    "surname": ("surname_frequencies", "surname_key", str.title),
+    "employer": ("employer_frequencies", "company", str),
+}
 _OUTCOME_COLOURS = {"merged": FOR, "review": DOUBT, "apart": NEUTRAL, "overruled": AGAINST}
 
 
@@ -31,7 +36,8 @@ def weights(db: DuckDBPyConnection) -> list[ModelWeights]:
         select model, pairs, field, level_name, bits::double, is_thin
         from match_weights join model_fits using (model)
         where pairs > 0 and (level > 0 or bits != 0)
-        order by pairs desc, model, max(bits) over (partition by model, field) desc, field, level = 0, bits desc, level
+        qualify max(abs(bits)) over (partition by model, field) >= 0.005
+        order by pairs desc, model, max(bits) over (partition by model, field) desc, field, level
     """).fetchall()
     span = [row[4] for row in rows]
     found = []
@@ -60,26 +66,29 @@ def priors(db: DuckDBPyConnection) -> dict[str, Markup]:
     }
 
 
-def common_values(db: DuckDBPyConnection, table: str, column: str, comparison: str) -> Markup | None:
-    """The bits for agreeing on each of the ten commonest values, beside the average and a rare value.
+def common_values(db: DuckDBPyConnection, comparison: str) -> Markup | None:
+    """The bits for agreeing on each of the ten commonest values, beside one weight for all values and a rare one.
 
     A value that only one person has is never named.
     """
+    table, column, spelt = _FREQUENCIES[comparison]
     agreement = db.execute(
         """
-        select m, bits::double from match_weights join model_fits using (model)
-        where comparison = ? and is_value_specific and pairs > 0 order by model = 'scan', pairs desc, m desc limit 1
+        select m from match_weights join model_fits using (model)
+        where comparison = ? and level = 1 and pairs > 0 order by model = 'scan', pairs desc, model limit 1
         """,
         [comparison],
     ).fetchall()
     values = db.execute(f"select {column}, people, frequency from {table} order by 2 desc, 1 limit 10").fetchall()
     if not agreement or not values:
         return None
-    [(m, average)] = agreement
-    [(fewest, rarest)] = db.execute(f"select min(people), min(frequency) from {table}").fetchall()
+    [(m,)] = agreement
+    [(fewest, rarest, u)] = db.execute(
+        f"select min(people), min(frequency), sum(frequency ** 2) from {table}"
+    ).fetchall()
     rows = [
-        *((f"{name} ({people:,})", bits(m, share), TOTAL) for name, people, share in values if people > 1),
-        ("Any value, on average", average, NEUTRAL),
+        *((f"{spelt(name)} ({people:,})", bits(m, share), TOTAL) for name, people, share in values if people > 1),
+        ("One weight for all", bits(m, u), NEUTRAL),
         (f"A rare one ({fewest:,})", bits(m, rarest), FOR),
     ]
     return bars([Bar(name, worth, signed(worth), colour) for name, worth, colour in rows], "Bits by value", names=215)

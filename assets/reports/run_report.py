@@ -32,6 +32,7 @@ _EXAMPLES = [
     ("A pair left apart", "apart", -6),
 ]
 _OVERSTATED_SHOWN = 10
+_REMEDIES = {"none": "left alone", "combine": "weighed as one", "drop": "copy dropped", "mixture": "allowed for"}
 
 
 @dataclass(frozen=True)
@@ -54,8 +55,8 @@ def write_report(db: DuckDBPyConnection, summary: Summary, path: Path) -> None:
         weights=model_charts.weights(db),
         priors=model_charts.priors(db),
         sure=model_charts.SURE,
-        surnames=model_charts.common_values(db, "surname_frequencies", "surname_key", "surname"),
-        employers=model_charts.common_values(db, "employer_frequencies", "company", "employer"),
+        surnames=model_charts.common_values(db, "surname"),
+        employers=model_charts.common_values(db, "employer"),
         examples=_examples(db, summary),
         rules=rules,
         rule_cost=_rule_chart(rules, "pairs", NEUTRAL),
@@ -107,9 +108,9 @@ def _rule_chart(rules: list[dict], figure: str, colour: str) -> Markup:
 
 
 def _overstated(audit: list[dict]) -> Markup:
-    rows = [
-        Bar(f"{row['first_field']} + {row['second_field']}", worth, f"{worth:.2f}", colour)
-        for row in audit[:_OVERSTATED_SHOWN]
-        for worth, colour in [(float(row["overstated_bits"] or 0), DOUBT if row["remedy"] == "none" else TOTAL)]
-    ]
-    return bars(rows, "The bits that a plain sum would overstate", width=720, names=300)
+    def bar(first_field: str, second_field: str, overstated_bits: float, remedy: str, **_: object) -> Bar:
+        name, colour = f"{first_field} + {second_field}", DOUBT if remedy == "none" else TOTAL
+        return Bar(name, overstated_bits, f"{overstated_bits:.2f}, {_REMEDIES[remedy]}", colour)
+
+    rows = [bar(**row) for row in audit[:_OVERSTATED_SHOWN]]
+    return bars(rows, "The bits that a plain sum would overstate", width=720, names=230)

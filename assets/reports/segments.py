@@ -37,6 +37,10 @@ RESTS_ON = {
 }
 
 
+def parameters_of(segment: Segment) -> dict[str, list[str]]:
+    return segment.model_dump(mode="json")
+
+
 def with_defaults(segments: Mapping[str, Segment]) -> dict[str, Segment]:
     """Segments by the name that is printed. `[segments.senior_buyers]` replaces the default of that name."""
     named = {name.replace("_", " "): segment for name, segment in segments.items()}

@@ -45,8 +45,7 @@ class Scale:
 
 def picture(width: float, height: float, description: str, marks: Iterable[Markup]) -> Markup:
     return Markup(
-        '<svg class="chart" viewBox="0 0 {} {}" width="100%" role="img" aria-label="{}" font-size="13" '
-        'fill="currentColor">{}</svg>'
+        '<svg class="chart" viewBox="0 0 {} {}" width="100%" role="img" aria-label="{}" fill="currentColor">{}</svg>'
     ).format(width, height, description, Markup().join(marks))
 
 
@@ -64,12 +63,22 @@ def line(x1: float, y1: float, x2: float, y2: float, colour: str = GRID, dashed:
 
 
 def label(
-    x: float, y: float, text: str, anchor: str = "start", *, bold: bool = False, faint: bool = False, most: int = 200
+    x: float,
+    y: float,
+    text: str,
+    anchor: str = "start",
+    *,
+    bold: bool = False,
+    faint: bool = False,
+    size: float | None = None,
+    most: int = 200,
 ) -> Markup:
     """Text centred on the height `y`. Past `most` characters it is cut short, and shown whole on hovering."""
     shown = Markup("{}…{}").format(text[: most - 1], _tip(text)) if len(text) > most else text
-    look = Markup(' font-weight="600"' * bold + ' opacity="0.72" font-size="12"' * faint)
-    return Markup('<text x="{}" y="{}" dy="0.35em" text-anchor="{}"{}>{}</text>').format(x, y, anchor, look, shown)
+    look = Markup(' font-weight="600"' * bold + ' opacity="0.72"' * faint)
+    return Markup('<text x="{}" y="{}" dy="0.35em" text-anchor="{}" font-size="{}"{}>{}</text>').format(
+        x, y, anchor, size or (12 if faint else 13), look, shown
+    )
 
 
 def _tip(text: str) -> Markup:

@@ -54,7 +54,7 @@
     (arbeiter|referent|eink(a|ae)ufer|verk(a|ae)ufer|ingenieur|techniker|berater|disponent)(in)?\b, \bangestellte, \bfachkraft,
     \b(acheteu(r|se)|chargee?|technicien(ne)?|ingenieure|employee?|commerciale?|approvisionneu(r|se))\b,
     \b(compradora?|tecnic[oa]|ingenier[oa]|analista|emplead[oa]|comercial|administrativ[oa]|especialista|coordinadora?)\b,
-    \b(addett[oa]|impiegat[oa]|ingegnere|consulente|compratore|acquisitore|specialista)\b,
+    \b(addett[oa]|impiegat[oa]|ingegnere|consulente|coordinat(ore|rice)|compratore|acquisitore|specialista)\b,
     (medewerk(st)?er|inko(per|opster)|adviseur)\b
 {%- endset -%}
 {%- set helps_someone -%}
