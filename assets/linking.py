@@ -1,9 +1,11 @@
 """Hands the staged tables to the linker."""
 
 import duckdb
+import numpy as np
 import pyarrow as pa
 
 from badgelink.assets.errors import BadgelinkError
+from badgelink.assets.linkage.arrays import Array
 from badgelink.assets.linkage.guards import EstimationError
 from badgelink.assets.linkage.link import Options, link
 from badgelink.assets.linkage.records import Extra, Portfolio
@@ -53,6 +55,7 @@ def read_portfolio(db: duckdb.DuckDBPyConnection, settings: Settings) -> Portfol
     scans = _rows(db, "scans", "scan_key", _COLUMNS)
     return Portfolio(
         rows=pa.concat_tables([registrations, scans], promote_options="default"),
+        order=np.append(_order(db, registrations), len(registrations) + _order(db, scans)),
         registrations=len(registrations),
         extras=extras,
         surname_frequencies=db.sql("select surname_key, people from surname_frequencies").to_arrow_table(),
@@ -61,9 +64,15 @@ def read_portfolio(db: duckdb.DuckDBPyConnection, settings: Settings) -> Portfol
 
 
 def _rows(db: duckdb.DuckDBPyConnection, table: str, key: str, columns: dict[str, str]) -> pa.Table:
-    """Namesakes side by side, in an order that neither the files' order nor their ids can change."""
     listed = ", ".join(f'{expression} as "{name}"' for name, expression in columns.items())
     content = ", ".join(f'"{name}"' for name in columns)
-    return db.sql(
-        f"select * from (select {key} as key, {listed} from {table}) order by hash(surname), hash(given), hash({content}), key"
-    ).to_arrow_table()
+    place = f"(hash(surname) >> 40 << 40) | (hash(given) >> 52 << 28) | (hash({content}) >> 36)"
+    return db.sql(f"select *, {place} as place from (select {key} as key, {listed} from {table})").to_arrow_table(
+        100_000
+    )
+
+
+def _order(db: duckdb.DuckDBPyConnection, rows: pa.Table) -> Array:
+    """Namesakes side by side, in an order that neither the files' order nor their ids can change."""
+    places = rows.select(["place", "key"]).append_column("position", pa.array(np.arange(len(rows), dtype=np.int32)))
+    return db.from_arrow(places).order("place, key").select("position").fetchnumpy()["position"]

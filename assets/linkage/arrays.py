@@ -36,9 +36,10 @@ def runs(ordered: Array) -> tuple[Array, Array]:
     return starts, np.diff(starts, append=len(ordered))
 
 
-def distinct(values: Array) -> Array:
-    ordered = np.sort(values)
-    return ordered[is_first(ordered)]
+def distinct(values: Array, nearly_sorted: bool = False) -> Array:
+    """numpy's stable sort merges runs, and is up to ten times faster where values are mostly in order already."""
+    ordered = np.sort(values, kind="stable" if nearly_sorted else None)
+    return ordered.compress(is_first(ordered))
 
 
 def tally(values: Array) -> tuple[Array, Array]:
@@ -60,15 +61,25 @@ def factorise(values: Array) -> tuple[Array, Array]:
 
 
 def combine(*columns: Array) -> Array:
-    """One code for each distinct combination of codes, in order of first appearance. Missing is a value here."""
-    key, span = np.zeros(len(columns[0]), dtype=np.int64), 1
-    for column in columns:
-        width = int(column.max(initial=0)) + 2
+    """One code for each distinct combination of codes, in order of first appearance. Missing is a value here.
+
+    Hashing is slow, so it is kept for the rows that differ from the first with their code in the widest column.
+    """
+    widths = [int(column.max(initial=0)) + 2 for column in columns]
+    widest, rows = columns[int(np.argmax(widths))] + 1, np.arange(len(columns[0]), dtype=np.int32)
+    first_rows = np.full(max(widths), len(rows), dtype=np.int32)
+    np.minimum.at(first_rows, widest, rows)
+    leads = first_rows.take(widest)
+    odd = np.flatnonzero(np.any([column != column.take(leads) for column in columns], axis=0))
+    key, span = np.zeros(len(odd), dtype=np.int64), 1
+    for column, width in zip(columns, widths, strict=True):
         if span * width >= 2**63:
             codes, values = factorise(key)
             key, span = codes.astype(np.int64), len(values)
-        key, span = key * width + (column + 1), span * width
-    return factorise(key)[0]
+        key, span = key * width + (column.take(odd) + 1), span * width
+    codes = factorise(key)[0]
+    leads[odd] = odd[firsts(codes)].take(codes)
+    return (np.cumsum(leads == rows, dtype=np.int32) - 1).take(leads)
 
 
 def firsts(codes: Array) -> Array:
@@ -78,8 +89,8 @@ def firsts(codes: Array) -> Array:
 
 def spread(starts: Array, lengths: Array) -> tuple[Array, Array]:
     """Every position in a set of ranges, as (which range, position)."""
-    which = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
-    return which, np.arange(len(which)) + (starts - (np.cumsum(lengths) - lengths))[which]
+    which = np.repeat(np.arange(len(lengths)), lengths)
+    return which, np.arange(len(which)) + (starts - (np.cumsum(lengths) - lengths)).take(which)
 
 
 def pairs_in_runs(starts: Array, lengths: Array, reach: int | None = None) -> tuple[Array, Array]:
@@ -100,7 +111,7 @@ def find(ordered: Array, wanted: Array) -> Array:
 
 def at(table: Array, codes: Array, otherwise: Any = MISSING) -> Array:
     """table[codes], with `otherwise` for missing codes."""
-    return np.append(table, np.array([otherwise], dtype=table.dtype))[codes]
+    return np.append(table, np.array([otherwise], dtype=table.dtype)).take(codes)
 
 
 def best_of(owners: Array, merit: Array, count: int) -> Array:

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from badgelink.assets.linkage.arrays import Array, distinct, is_first, pairs_in_runs, runs, spread, unordered, unpack
-from badgelink.assets.linkage.groups import Groups
-from badgelink.assets.linkage.pools import Pool, Single
+from badgelink.assets.linkage.groups import Groups, Pools
+from badgelink.assets.linkage.pools import Pool
 from badgelink.assets.linkage.records import Records
 
-Keys = Mapping[str, Pool | Single]
+Keys = Mapping[str, Pool]
 
 _OWNER_BITS = np.uint64(25)
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
@@ -27,6 +27,7 @@ class Rule:
     keys: tuple[str, ...]
     splits: tuple[str, ...]  # further keys, tried in turn on blocks that are too large
     budget: float = 1  # pairs for each group
+    only_without_employer: bool = False  # for weak keys, which groups with an employer and its addresses do not need
 
 
 @dataclass(frozen=True)
@@ -38,15 +39,9 @@ class Candidates:
     split_blocks: list[int]
 
 
-def spelling_keys(records: Records, workers: Executor) -> dict[str, Pool]:
-    """For each given name and surname, the names that it is filed under."""
-    found = workers.map(lambda names: names.blocking_keys(), records.names.values())
-    return dict(zip(records.names, found, strict=True))
-
-
-def keys_of(records: Records, spellings: Mapping[str, Pool], groups: Groups, members: Array) -> Keys:
-    keys = dict(groups.pools)
-    for part, filed_under in spellings.items():
+def keys_of(records: Records, groups: Groups, members: Array) -> Keys:
+    keys = Pools(groups.pools.__getitem__)
+    for part, filed_under in records.spellings.items():
         which, values = groups.pools[part].gather(members)
         owners = members[which]
         keys[f"{part}_key"] = filed_under.regroup(values, owners, len(groups))
@@ -58,9 +53,11 @@ def block(keys: Keys, members: Array, rules: Sequence[Rule], workers: Executor) 
     """Pairs of members."""
 
     def apply(rule: Rule) -> tuple[Array, int]:
-        budget = rule.budget * max(len(members), _SMALL_PORTFOLIO)
-        entries, found, split = _entries(keys, members, rule.keys), [], 0
+        some = members[keys["employer"].first[members] < 0] if rule.only_without_employer else members
+        budget = rule.budget * max(len(some), _SMALL_PORTFOLIO)
+        entries, found, split = _entries(keys, some, rule.keys), [], 0
         for further in (*rule.splits, None):
+            entries = _sorted_if_among(entries, entries, 2)
             starts, lengths = runs(entries >> _OWNER_BITS)
             fits = lengths <= _largest_affordable(lengths, budget)
             small = fits & (lengths > 1)
@@ -86,6 +83,7 @@ def block_across(keys: Keys, seekers: Array, members: Array, rules: Sequence[Rul
         wanted, offered = _entries(keys, seekers, rule.keys), _entries(keys, members, rule.keys)
         found, split = [], 0
         for further in (*rule.splits, None):
+            offered = _sorted_if_among(offered, wanted, 1)
             blocks = offered >> _OWNER_BITS
             starts = np.searchsorted(blocks, wanted >> _OWNER_BITS)
             lengths = np.searchsorted(blocks, wanted >> _OWNER_BITS, side="right") - starts
@@ -102,29 +100,36 @@ def block_across(keys: Keys, seekers: Array, members: Array, rules: Sequence[Rul
 
 
 def _entries(keys: Keys, members: Array, fields: Sequence[str]) -> Array:
-    """Each member under each of its keys, sorted: the key's hash in the high bits and the member in the low ones."""
+    """Each member under each of its keys: the key's hash in the high bits and the member in the low ones."""
     owners, hashes = members, np.zeros(len(members), dtype=np.uint64)
     for field in fields:
         which, values = keys[field].gather(owners)
-        owners, hashes = owners[which], _mixed(hashes[which], values)
-    return _sorted(hashes, owners)
+        owners, hashes = owners.take(which), _mixed(hashes.take(which), values)
+    return _packed(hashes, owners)
 
 
-def _refined(pool: Pool | Single, entries: Array) -> Array:
+def _refined(pool: Pool, entries: Array) -> Array:
     """Entries under one more key. Those that lack it stay together, as a block of their own."""
     owners, hashes = _owners(entries), entries >> _OWNER_BITS
     which, values = pool.gather(owners)
     lacking = np.flatnonzero(pool.first[owners] < 0)
     which, values = np.append(which, lacking), np.append(values, np.full(len(lacking), -1))
-    return _sorted(_mixed(hashes[which], values), owners[which])
+    return _packed(_mixed(hashes[which], values), owners[which])
 
 
 def _mixed(hashes: Array, values: Array) -> Array:
     return ((hashes ^ (hashes >> np.uint64(29))) + (values + 2).astype(np.uint64)) * _MIXER
 
 
-def _sorted(hashes: Array, owners: Array) -> Array:
-    return distinct((hashes >> _OWNER_BITS << _OWNER_BITS) | owners.astype(np.uint64))
+def _packed(hashes: Array, owners: Array) -> Array:
+    return (hashes >> _OWNER_BITS << _OWNER_BITS) | owners.astype(np.uint64)
+
+
+def _sorted_if_among(entries: Array, others: Array, times: int) -> Array:
+    """The entries, sorted, without most of those whose key is in `others` under `times` times. Sorting is the cost."""
+    shift = np.uint64(64 - min(len(others).bit_length() + 2, 25))
+    counts = np.bincount((others >> shift).view(np.int64), minlength=1 << (64 - int(shift)))
+    return distinct(entries.compress(counts.take((entries >> shift).view(np.int64)) >= times))
 
 
 def _owners(entries: Array) -> Array:

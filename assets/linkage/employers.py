@@ -77,7 +77,8 @@ class Employers:
     @cached_property
     def _word_shares(self) -> Array:
         words, texts = self.companies.words
-        people = np.bincount(words.values, self.company_people[words.owners], len(texts))
+        company, word = words.entries
+        people = np.bincount(word, self.company_people[company], len(texts))
         return (np.maximum(people - 1.5, 0.5) / self.frequencies.total).astype(np.float32)
 
     @cached_property
@@ -85,7 +86,8 @@ class Employers:
         """A bit for each word of a name, which rules out most pairs at once."""
         words, _ = self.companies.words
         sets = np.zeros(len(self.companies), dtype=np.uint64)
-        np.bitwise_or.at(sets, words.owners, np.uint64(1) << (words.values % 64).astype(np.uint64))
+        company, word = words.entries
+        np.bitwise_or.at(sets, company, np.uint64(1) << (word % 64).astype(np.uint64))
         return sets
 
 
@@ -122,7 +124,7 @@ def resolve(
     listed = companies.codes_of(counted.column(0).combine_chunks())
     company_people = np.bincount(listed[listed >= 0], counted.column(1).to_numpy()[listed >= 0], len(companies))
     # The table counts by company name. An employer known mostly by its domain keeps its own, larger count.
-    by_domain = Frequencies.count(names, of_row[: len(names)], count).people
+    by_domain = Frequencies.count(names, of_row, count).people
     frequencies = Frequencies(np.maximum(np.bincount(of_company, company_people, count), by_domain).astype(np.int64))
     return Employers(of_row, of_company, frequencies, companies, company_people), sorted_domains
 

@@ -5,10 +5,16 @@ from functools import cached_property
 
 import numpy as np
 
-from badgelink.assets.linkage.arrays import Array, at, distinct, find, pack, tally, unpack
+from badgelink.assets.linkage.arrays import Array, at, find, pack, tally, unpack
+from badgelink.assets.linkage.pools import Pool
 
 # A name seen twice in twenty rows is not one person's in ten: a small file is read as part of a crowd this large.
 SMALLEST_CROWD = 200
+
+
+def holdings(stand_ins: Array, codes: Array) -> tuple[Array, Array]:
+    """Each distinct (person, value). `stand_ins` names the person on each registration; scans come after, uncounted."""
+    return Pool.of(stand_ins, codes[: len(stand_ins)], int(stand_ins.max(initial=-1)) + 1).entries
 
 
 @dataclass(frozen=True)
@@ -17,9 +23,7 @@ class Frequencies:
 
     @classmethod
     def count(cls, stand_ins: Array, codes: Array, size: int) -> "Frequencies":
-        present = (codes >= 0) & (stand_ins >= 0)
-        values, _ = unpack(distinct(pack(codes[present], stand_ins[present])))
-        return cls(np.bincount(values, minlength=size))
+        return cls(np.bincount(holdings(stand_ins, codes)[1], minlength=size))
 
     @cached_property
     def total(self) -> int:
@@ -55,13 +59,13 @@ class LocalFrequencies:
     usual: float
 
     @classmethod
-    def count(cls, stand_ins: Array, employers: Array, codes: Array, employer_count: int) -> "LocalFrequencies":
-        present = (codes >= 0) & (stand_ins >= 0) & (employers >= 0)
-        employer_of = np.zeros(int(stand_ins.max(initial=0)) + 1, dtype=np.int32)
-        employer_of[stand_ins[present]] = employers[present]
-        holders, values = unpack(distinct(pack(stand_ins[present], codes[present])))
-        keys, people = tally(pack(employer_of[holders], values))
-        totals = np.bincount(employer_of[distinct(holders)], minlength=employer_count)
+    def count(cls, employers: Array, holders: Array, values: Array, employer_count: int) -> "LocalFrequencies":
+        """`employers` gives each person's; the rest are their `holdings`."""
+        has_value = np.zeros(len(employers), dtype=bool)
+        has_value[holders] = True
+        totals = np.bincount(employers[has_value & (employers >= 0)], minlength=employer_count)
+        employed = np.flatnonzero(employers.take(holders) >= 0)
+        keys, people = tally(pack(employers.take(holders.take(employed)), values.take(employed)))
         rest = totals[unpack(keys)[0]] - 1
         agreeing = people * (people - 1) / np.maximum(rest, 1)
         return cls(keys, people, totals, float((agreeing.sum() + 1) / (people[rest > 0].sum() + 2)))

@@ -209,9 +209,9 @@ def shows(pairs: Pairs) -> Verdict:
 def badge(pairs: Pairs) -> Verdict:
     """A badge number means something only within its edition, so a person's other badges are left out."""
     pair, a, b = pairs.values("badge")
-    edition = pairs.records.edition_of_badge
+    edition = pairs.records.badges.editions
     here = edition[a] == edition[b]
-    return pairs.strongest(pair[here], 1 + (a != b)[here], pairs.records.badge_shares[a[here]])
+    return pairs.strongest(pair[here], 1 + (a != b)[here], pairs.records.badges.shares[a[here]])
 
 
 def _either(first_holds: Array, first: Verdict, second: Verdict) -> Verdict:

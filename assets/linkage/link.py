@@ -9,7 +9,6 @@ import pyarrow as pa
 
 from badgelink.assets.linkage import tables
 from badgelink.assets.linkage.bits import PER_BIT, log_odds
-from badgelink.assets.linkage.blocking import spelling_keys
 from badgelink.assets.linkage.comparing import Comparer
 from badgelink.assets.linkage.comparisons import BUILT_IN, FOR_SCANS, for_extras
 from badgelink.assets.linkage.dependence import audit
@@ -34,20 +33,21 @@ class Options:
 def link(portfolio: Portfolio, options: Options, decisions: pa.Table, labels: pa.Table) -> tables.Tables:
     with ThreadPoolExecutor(options.threads) as workers:
         records = read_records(portfolio, workers)
+        del portfolio  # the codes stand for its text from here on
         comparisons, findings = audit(Comparer(records, Layout((*BUILT_IN, *for_extras(records.extras))), workers))
-        comparer, spellings = Comparer(records, Layout(comparisons), workers), spelling_keys(records, workers)
+        comparer = Comparer(records, Layout(comparisons), workers)
         rulings = read_rulings(records, decisions)
 
         left, right = rows_of(records, labels)
         is_match = (left >= 0) & (right >= 0) & labels["is_same"].to_numpy(zero_copy_only=False).astype(bool)
         labelled = comparer.compare_rows(left[is_match], right[is_match]), labels["weight"].to_numpy()[is_match]
         cut_off = int(np.ceil(np.minimum(log_odds(options.merge_at), 1000) * PER_BIT))
-        linker = Linker(comparer, spellings, rulings, labelled, cut_off, options.m_from)
+        linker = Linker(comparer, rulings, labelled, cut_off, options.m_from)
         stints, people = linker.link()
 
         pairs = workers.submit(tables.pair_tables, linker, people, options.review_at)
         scanner = Comparer(records, Layout(FOR_SCANS), workers)
-        owners = match_scans(scanner, spellings, people, rulings)
+        owners = match_scans(scanner, people, rulings)
         fits = {model: (comparer.layout, fit) for model, fit in linker.fits.items()}
         if len(records.keys) > records.registrations:
             fits[SCANS] = scanner.layout, owners.fit

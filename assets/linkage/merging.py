@@ -19,6 +19,7 @@ from badgelink.assets.linkage.rivals import rival_bits
 from badgelink.assets.linkage.weights import Fit, score
 
 HOPELESS = -8 * PER_BIT  # a pair below this is not scored again when a side grows
+_WORTH_RIVALS = -5 * PER_BIT
 _MATCHING_PASSES = 4
 
 
@@ -85,7 +86,8 @@ class Merger:
             edges = self._rescored(
                 groups, Edges(into[edges.left], into[edges.right], edges.scores, edges.numbers), is_stale, number
             )
-        ledger.rival_bits[edges.numbers] = self._rivals(groups, edges, np.arange(len(edges.left)))
+        doubtful = np.flatnonzero(edges.scores > _WORTH_RIVALS)
+        ledger.rival_bits[edges.numbers[doubtful]] = self._rivals(groups, edges, doubtful)
         return roots(parents), Edges(originals[edges.left], originals[edges.right], edges.scores, edges.numbers)
 
     def _write(self, number: int, left: Array, right: Array, compared: Compared) -> Edges:

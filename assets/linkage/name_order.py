@@ -1,7 +1,5 @@
 """First and last names typed into each other's box. The portfolio itself says which way round a name usually goes."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from badgelink.assets.linkage.arrays import MISSING, Array, at, best_of, combine, distinct, find, firsts, pack
@@ -11,9 +9,7 @@ _SURE_BITS = 5.0
 _SURE_BITS_ALONE = 1.5  # for a row with only one part of the name
 
 
-def in_order(
-    given: Array, surname: Array, contacts: Sequence[Array], stand_ins: Array, size: int
-) -> tuple[Array, Array]:
+def in_order(given: Array, surname: Array, email: Array, stand_ins: Array, size: int) -> tuple[Array, Array]:
     """The two columns with swapped rows turned round. Both hold codes of one vocabulary of `size` texts."""
     as_given, as_surname = (Frequencies.count(stand_ins, codes, size).people + 0.5 for codes in (given, surname))
     leaning = np.log2(as_given / as_surname)
@@ -26,12 +22,12 @@ def in_order(
 
     # A name that is found both ways round is always given the likelier way.
     doubtful = np.flatnonzero(whole & ~swapped & ((as_typed < 0) | ((as_typed == 0) & (given > surname))))
-    names = distinct(pack(given[whole], surname[whole]))
+    others = np.flatnonzero(whole & np.isin(given, surname[doubtful], kind="table"))
+    others = others[(others < len(stand_ins)) & np.isin(surname[others], given[doubtful], kind="table")]
+    names = distinct(pack(given[others], surname[others]))
     swapped[doubtful] = find(names, pack(surname[doubtful], given[doubtful])) >= 0
     given, surname = _turned(given, surname, swapped)
-    for contact in contacts:
-        given, surname = _turned(given, surname, _crosses_usual_name(given, surname, contact, stand_ins >= 0))
-    return given, surname
+    return _turned(given, surname, _crosses_usual_name(given, surname, email, len(stand_ins)))
 
 
 def either_order(given: Array, surname: Array) -> Array:
@@ -39,9 +35,10 @@ def either_order(given: Array, surname: Array) -> Array:
     return combine(np.minimum(given, surname), np.maximum(given, surname))
 
 
-def _crosses_usual_name(given: Array, surname: Array, contact: Array, is_counted: Array) -> Array:
+def _crosses_usual_name(given: Array, surname: Array, contact: Array, registrations: int) -> Array:
     """Rows that have one part of their name where their address's usual user has the other part."""
-    rows = np.flatnonzero((contact >= 0) & (given >= 0) & (surname >= 0) & is_counted)
+    rows = np.flatnonzero((contact >= 0) & (given >= 0) & (surname >= 0))
+    rows = rows[rows < registrations]
     uses = combine(contact[rows], given[rows], surname[rows])
     users = rows[firsts(uses)]
     best = best_of(contact[users], np.bincount(uses), int(contact.max(initial=0)) + 1)

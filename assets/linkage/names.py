@@ -86,10 +86,11 @@ class Names:
         a, b = a[likely], b[likely]
         itself = np.arange(len(self.texts))
         short, full = self._nicknames
-        parts = self.texts.lengths[self.parts.values] > 2
+        double, part = self.parts.entries
+        is_telling = self.texts.lengths[part] > 2
         learnt = unpack(self.learnt_variants)
-        owners = [itself, itself, short, self.parts.owners[parts], learnt[1]]
-        keys = [itself, at(b, best_of(a, people[b], len(itself))), full, self.parts.values[parts], learnt[0]]
+        owners = [itself, itself, short, double[is_telling], learnt[1]]
+        keys = [itself, at(b, best_of(a, people[b], len(itself))), full, part[is_telling], learnt[0]]
         return Pool.of(np.concatenate(owners), np.concatenate(keys), len(itself))
 
     def _ways(self, a: Array, b: Array) -> Array:
@@ -185,7 +186,7 @@ def read_names(
     typed: Array, vocabulary: Vocabulary, stand_ins: Array, is_given: bool, counted: pa.Table | None = None
 ) -> tuple[Array, Names]:
     """One part of the name, from its normalised text. `counted` is a frequency table of (text, people)."""
-    used = distinct(typed[typed >= 0])
+    used = np.flatnonzero(np.bincount(typed + 1)[1:])
     whole = Vocabulary(vocabulary.texts.take(used))
     double = np.flatnonzero(whole.matching(" "))
     doubles = whole.texts.take(double)

@@ -1,88 +1,95 @@
 """The values that a group of registrations holds between them, such as every email that a person has used."""
 
-from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from badgelink.assets.linkage.arrays import MISSING, Array, at, distinct, pack, spread, unpack
+from badgelink.assets.linkage.arrays import MISSING, Array, distinct, pack, spread, unpack
 
 # Comparing two pools costs the product of their sizes, so only this many values of each are read.
 MOST_COMPARED = 48
+_SEVERAL = -2
 
 
-class _Sets(ABC):
-    @abstractmethod
+@dataclass(frozen=True)
+class Pool:
+    """A set of values for each owner. Most owners have one value or none, and those take the short way."""
+
+    first: Array  # each owner's lowest value, or MISSING
+    only: Array  # the same, but _SEVERAL for an owner with more than one
+    several_owners: Array  # those owners' entries, in order
+    several_values: Array
+
+    @classmethod
+    def single(cls, values: Array) -> "Pool":
+        none = np.zeros(0, dtype=np.int32)
+        return cls(values, values, none, none)
+
+    @classmethod
+    def of(cls, owners: Array, values: Array, count: int) -> "Pool":
+        values = values.astype(np.int32, copy=False)
+        first = np.full(count, MISSING, dtype=np.int32)
+        np.minimum.at(first.view(np.uint32), owners, values.view(np.uint32))  # unsigned, MISSING is the highest
+        further = np.flatnonzero((values != first.take(owners)) & (values >= 0))
+        only = first.copy()
+        only[owners[further]] = _SEVERAL
+        rich = np.flatnonzero(only == _SEVERAL)
+        entries = np.append(pack(rich, first[rich]), pack(owners[further], values[further]))
+        return cls(first, only, *unpack(distinct(entries, nearly_sorted=True)))
+
+    @cached_property
+    def sizes(self) -> Array:
+        several = np.bincount(self.several_owners, minlength=len(self.only))
+        return np.maximum(several, self.only >= 0).astype(np.int32)
+
+    @cached_property
+    def entries(self) -> tuple[Array, Array]:
+        """Every (owner, value)."""
+        return self.gather(np.arange(len(self.only)))
+
     def gather(self, owners: Array) -> tuple[Array, Array]:
         """The values of some owners, as (position in `owners`, value)."""
-
-    @abstractmethod
-    def cross(self, left: Array, right: Array) -> tuple[Array, Array, Array]:
-        """Each value of a left owner against each of the right one's, as (pair, value, value), in order of pair."""
+        only = self.only.take(owners)
+        simple, rich = np.flatnonzero(only >= 0), np.flatnonzero(only == _SEVERAL)
+        if not len(rich):
+            return simple, only.take(simple)
+        starts, values = self._listed
+        which, entries = spread(starts[owners[rich]], self.sizes[owners[rich]])
+        return np.append(simple, rich[which]), np.append(only.take(simple), values.take(entries))
 
     def regroup(self, members: Array, owners: Array, count: int) -> "Pool":
         """Pool the values of `members` under their new `owners`."""
         which, values = self.gather(members)
-        return Pool.of(owners[which], values, count)
+        return Pool.of(owners.take(which), values, count)
+
+    def cross(self, left: Array, right: Array) -> tuple[Array, Array, Array]:
+        """Each value of a left owner against each of the right one's, as (pair, value, value), a pair's together."""
+        a, b = self.only.take(left), self.only.take(right)
+        simple = np.flatnonzero((a | b) >= 0)
+        if not len(self.several_owners):
+            return simple, a.take(simple), b.take(simple)
+        rich = np.flatnonzero((np.minimum(a, b) == _SEVERAL) & (a != MISSING) & (b != MISSING))
+        left, right, (starts, values) = left.take(rich), right.take(rich), self._listed
+        pair, on_left = spread(starts.take(left), np.minimum(self.sizes.take(left), MOST_COMPARED))
+        right = right.take(pair)
+        entry, on_right = spread(starts.take(right), np.minimum(self.sizes.take(right), MOST_COMPARED))
+        return (
+            np.append(simple, rich.take(pair).take(entry)),
+            np.append(a.take(simple), values.take(on_left).take(entry)),
+            np.append(b.take(simple), values.take(on_right)),
+        )
 
     def shared(self, left: Array, right: Array) -> tuple[Array, Array]:
         """The values that both owners of a pair hold, as (pair, value)."""
         pair, a, b = self.cross(left, right)
-        same = a == b
-        return pair[same], a[same]
-
-
-@dataclass(frozen=True)
-class Single(_Sets):
-    """At most one value for each owner, as a single row has."""
-
-    first: Array
-
-    def gather(self, owners: Array) -> tuple[Array, Array]:
-        values = self.first[owners]
-        which = np.flatnonzero(values >= 0)
-        return which, values[which]
-
-    def cross(self, left: Array, right: Array) -> tuple[Array, Array, Array]:
-        a, b = self.first[left], self.first[right]
-        pair = np.flatnonzero((a | b) >= 0)
-        return pair, a[pair], b[pair]
-
-
-@dataclass(frozen=True)
-class Pool(_Sets):
-    """A set of values for each of `count` owners, as (owner, value) entries in order."""
-
-    owners: Array
-    values: Array
-    count: int
-
-    @classmethod
-    def of(cls, owners: Array, values: Array, count: int) -> "Pool":
-        present = (values >= 0) & (owners >= 0)
-        return cls(*unpack(distinct(pack(owners[present], values[present]))), count)
+        same = np.flatnonzero(a == b)
+        return pair.take(same), a.take(same)
 
     @cached_property
-    def sizes(self) -> Array:
-        return np.bincount(self.owners, minlength=self.count).astype(np.int32)
-
-    @cached_property
-    def starts(self) -> Array:
-        return np.cumsum(self.sizes, dtype=np.int32) - self.sizes
-
-    @cached_property
-    def first(self) -> Array:
-        """One value of each owner: the lowest."""
-        return at(self.values, np.where(self.sizes > 0, self.starts, MISSING))
-
-    def gather(self, owners: Array) -> tuple[Array, Array]:
-        which, entries = spread(self.starts[owners], self.sizes[owners])
-        return which, self.values[entries]
-
-    def cross(self, left: Array, right: Array) -> tuple[Array, Array, Array]:
-        on_left = np.minimum(self.sizes[left], MOST_COMPARED)
-        on_right = np.minimum(self.sizes[right], MOST_COMPARED)
-        pair, within = spread(np.zeros(len(left), dtype=np.int32), on_left * on_right)
-        down, across = np.divmod(within.astype(np.int32), on_right[pair])
-        return pair, self.values[self.starts[left][pair] + down], self.values[self.starts[right][pair] + across]
+    def _listed(self) -> tuple[Array, Array]:
+        """Where each owner's values start in one array of all values."""
+        starts = np.arange(len(self.only), dtype=np.int32)
+        heads = np.flatnonzero(np.diff(self.several_owners, prepend=-1))
+        starts[self.several_owners[heads]] = len(starts) + heads
+        return starts, np.append(self.first, self.several_values)

@@ -11,16 +11,17 @@ import pyarrow.compute as pc
 from badgelink.assets.linkage.arrays import MISSING, Array, at, combine, firsts
 from badgelink.assets.linkage.contacts import NamedRows
 from badgelink.assets.linkage.employers import Employers, resolve
-from badgelink.assets.linkage.frequencies import SMALLEST_CROWD, Frequencies, LocalFrequencies
+from badgelink.assets.linkage.frequencies import SMALLEST_CROWD, Frequencies, LocalFrequencies, holdings
 from badgelink.assets.linkage.name_order import either_order, in_order
 from badgelink.assets.linkage.name_overlap import NameOverlap, name_overlap
 from badgelink.assets.linkage.names import Names, read_names
-from badgelink.assets.linkage.vocabulary import Vocabulary, encode
+from badgelink.assets.linkage.pools import Pool
+from badgelink.assets.linkage.vocabulary import Vocabulary, encode_in_order
 
-# Columns of the input table, besides `key`, `day`, `given`, `surname`, `mailbox`, `domain` and the extra fields.
+# Columns of the input table, besides `key`, `day`, `given`, `surname`, `company`, `mailbox`, `domain` and the extra fields.
 COUNTED_FIELDS = ("middle", "title", "function", "postcode", "city", "country", "attendee_type")
-PLAIN_FIELDS = ("company", "phone", "show", "edition", "badge")
-LOCAL_FIELDS = ("title", "function", "postcode", "city", "country")
+PLAIN_FIELDS = ("phone", "show", "edition", "badge")
+_PERSONAL_FIELDS = ("middle", "attendee_type")  # no commoner at one employer than anywhere else
 
 
 @dataclass(frozen=True)
@@ -32,13 +33,20 @@ class Extra:
 
 @dataclass(frozen=True)
 class Portfolio:
-    """What the linker is given. Rows come in an order set by their content, so that ties always break alike."""
+    """What the linker is given."""
 
     rows: pa.Table  # registrations, then scans
+    order: Array  # of the rows, namesakes together. It is set by their content, so that ties always break alike
     registrations: int
     extras: Sequence[Extra]
     surname_frequencies: pa.Table  # (text, people)
     employer_frequencies: pa.Table
+
+
+@dataclass(frozen=True)
+class Badges:
+    editions: Array
+    shares: Array  # of the edition's registrations that carry the number
 
 
 @dataclass(frozen=True)
@@ -52,12 +60,12 @@ class Records:
     frequencies: Mapping[str, Frequencies]
     local: Mapping[str, LocalFrequencies]
     names: Mapping[str, Names]
+    spellings: Mapping[str, Pool]  # for each given name and surname, the names that blocking files it under
     overlap: NameOverlap
     employers: Employers
     mailbox_of_email: Array
     domain_of_email: Array
-    edition_of_badge: Array
-    badge_shares: Array  # of its edition's registrations, for each badge number
+    badges: Badges
 
     @property
     def is_named(self) -> Array:
@@ -65,78 +73,79 @@ class Records:
 
 
 def read_records(portfolio: Portfolio, workers: Executor) -> Records:
-    rows, known = portfolio.rows, portfolio.registrations
+    """Whatever does not wait on something else is handed to the workers."""
+    rows, order, known = portfolio.rows, portfolio.order, portfolio.registrations
     extras = [extra.column for extra in portfolio.extras]
-    columns = {field: rows[field] for field in (*COUNTED_FIELDS, *PLAIN_FIELDS, "mailbox", "domain", *extras)}
-    columns["name"] = pa.chunked_array([*_halves(rows, 0, known), *_halves(rows, known, len(rows))], pa.string())
-    encoded = dict(zip(columns, workers.map(encode, columns.values()), strict=True))
-    codes, texts = ({field: pair[part] for field, pair in encoded.items()} for part in (0, 1))
-    given, surname, scanned_given, scanned_surname = np.split(codes.pop("name"), [known, 2 * known, known + len(rows)])
-    given, surname = np.append(given, scanned_given), np.append(surname, scanned_surname)
+    both_parts = pa.chunked_array([*rows["given"].chunks, *rows["surname"].chunks], rows["given"].type)
+    naming = workers.submit(encode_in_order, both_parts, np.column_stack([order, order + len(order)]).ravel())
+    fields = ("company", "domain", "mailbox", *COUNTED_FIELDS, *PLAIN_FIELDS, *extras)
+    encoding = {field: workers.submit(encode_in_order, rows[field], order) for field in fields}
 
+    typed, name_texts = naming.result()
+    given, surname = typed[0::2].copy(), typed[1::2].copy()
     persons = either_order(given[:known], surname[:known])
     employers, domains = resolve(
-        codes["company"], texts["company"], codes["domain"], texts["domain"], persons, portfolio.employer_frequencies
+        *encoding["company"].result(), *encoding["domain"].result(), persons, portfolio.employer_frequencies
     )
-    codes["employer"] = employers.of_row
-    workplace = np.where(
-        employers.of_row >= 0, employers.of_row, len(employers.frequencies.people) + codes["postcode"] + 1
+    codes, texts = ({field: pending.result()[part] for field, pending in encoding.items()} for part in (0, 1))
+    codes["employer"], employer_count = employers.of_row, len(employers.frequencies.people)
+    stand_ins = combine(
+        persons, np.where(employers.of_row >= 0, employers.of_row, employer_count + codes["postcode"] + 1)[:known]
     )
-    stand_ins = np.full(len(rows), MISSING, dtype=np.int32)
-    stand_ins[:known] = combine(persons, workplace[:known])
 
+    def count(field: str) -> tuple[Frequencies, LocalFrequencies]:
+        holders, values = holdings(stand_ins, codes[field])
+        local = LocalFrequencies.count(employers.of_row[firsts(stand_ins)], holders, values, employer_count)
+        return Frequencies(np.bincount(values, minlength=len(texts[field]))), local
+
+    counting = {field: workers.submit(count, field) for field in (*COUNTED_FIELDS, *extras)}
     mailbox, domain = codes.pop("mailbox"), at(domains.respelt, codes.pop("domain"))
     email = combine(mailbox, domain)
-    spelt_out = firsts(email)
-    email = np.where(mailbox >= 0, email, MISSING)
+    spelt_out, email = firsts(email), np.where(mailbox >= 0, email, MISSING)
 
-    given, surname = in_order(given, surname, [email], stand_ins, len(texts["name"]))
-    reading = workers.submit(read_names, surname, texts["name"], stand_ins, False, portfolio.surname_frequencies)
-    (given, givens), (surname, surnames) = read_names(given, texts["name"], stand_ins, True), reading.result()
-
+    given, surname = in_order(given, surname, email, stand_ins, len(name_texts))
+    reading = workers.submit(read_names, surname, name_texts, stand_ins, False, portfolio.surname_frequencies)
+    (given, givens), (surname, surnames) = read_names(given, name_texts, stand_ins, True), reading.result()
+    overlap = workers.submit(name_overlap, given, surname, codes["country"], stand_ins, givens, surnames)
     named = NamedRows(given, surname, givens, surnames)
-    givens = replace(givens, learnt_variants=named.learn_nicknames(email, known))
-    nameless = named.is_placeholder(stand_ins[:known], mailbox, texts["mailbox"])
+    learning = workers.submit(named.learn_nicknames, email, known)
+    nameless = named.is_placeholder(stand_ins, mailbox, texts["mailbox"])
+    givens = replace(givens, learnt_variants=learning.result())
     codes["given"], codes["surname"] = np.where(nameless, MISSING, given), np.where(nameless, MISSING, surname)
+
     named = NamedRows(codes["given"], codes["surname"], givens, surnames)
-    overlap = workers.submit(name_overlap, given, surname, codes["country"], stand_ins[:known], givens, surnames)
+    switchboards = workers.submit(named.is_shared, codes["phone"], np.arange(known))
+    spelling = {"given": workers.submit(givens.blocking_keys), "surname": workers.submit(surnames.blocking_keys)}
     email = np.where(named.own_emails(email, mailbox, texts["mailbox"], known), email, MISSING)
     is_webmail = at(domains.is_public, domain, False)
     codes["work_email"], codes["webmail"] = np.where(is_webmail, MISSING, email), np.where(is_webmail, email, MISSING)
-    is_switchboard = at(named.is_shared(codes["phone"], np.arange(known)), codes["phone"], False)
-    codes["phone"] = np.where(is_switchboard, MISSING, codes["phone"])
-
-    badge = combine(codes["edition"], codes["badge"])
-    codes["badge"] = np.where(codes["badge"] >= 0, badge, MISSING)
-    edition_of_badge = codes["edition"][firsts(badge)]
-    attendance = np.maximum(np.bincount(codes["edition"][:known], minlength=len(texts["edition"])), SMALLEST_CROWD)
-
-    def count(field: str) -> Frequencies:
-        return Frequencies.count(stand_ins, codes[field], len(texts[field]))
-
-    def count_locally(field: str) -> LocalFrequencies:
-        return LocalFrequencies.count(stand_ins, employers.of_row, codes[field], len(employers.frequencies.people))
-
-    counted, local = (*COUNTED_FIELDS, *extras), (*LOCAL_FIELDS, *extras)
+    codes["phone"] = np.where(at(switchboards.result(), codes["phone"], False), MISSING, codes["phone"])
+    codes["badge"], badges = _badges(codes["badge"], codes["edition"], known)
     return Records(
-        keys=rows["key"].to_numpy(),
+        keys=rows["key"].to_numpy().take(order),
         registrations=known,
-        days=pc.fill_null(rows["day"], 0).to_numpy(),
+        days=pc.fill_null(rows["day"], 0).to_numpy().take(order),
         extras=portfolio.extras,
         codes=codes,
         texts=texts,
-        frequencies=dict(zip(counted, workers.map(count, counted), strict=True)),
-        local=dict(zip(local, workers.map(count_locally, local), strict=True)),
+        frequencies={field: pending.result()[0] for field, pending in counting.items()},
+        local={field: pending.result()[1] for field, pending in counting.items() if field not in _PERSONAL_FIELDS},
         names={"given": givens, "surname": surnames},
+        spellings={part: pending.result() for part, pending in spelling.items()},
         overlap=overlap.result(),
         employers=employers,
         mailbox_of_email=mailbox[spelt_out],
         domain_of_email=domain[spelt_out],
-        edition_of_badge=edition_of_badge,
-        badge_shares=np.maximum(np.bincount(badge[:known], minlength=len(edition_of_badge)), 1)
-        / attendance[edition_of_badge],
+        badges=badges,
     )
 
 
-def _halves(rows: pa.Table, start: int, stop: int) -> list[pa.Array]:
-    return [rows[part][start:stop].combine_chunks().cast(pa.string()) for part in ("given", "surname")]
+def _badges(numbers: Array, editions: Array, known: int) -> tuple[Array, Badges]:
+    """A code for each badge number within its edition. Editions without scans have no use for one."""
+    rows = np.flatnonzero((numbers >= 0) & np.isin(editions, editions[known:], kind="table"))
+    codes = np.full(len(numbers), MISSING, dtype=np.int32)
+    codes[rows] = combine(editions[rows], numbers[rows])
+    edition = editions[rows[firsts(codes[rows])]]
+    holders = np.bincount(codes[rows[rows < known]], minlength=len(edition))
+    attendance = np.bincount(editions[:known], minlength=int(editions.max(initial=0)) + 1)
+    return codes, Badges(edition, np.maximum(holders, 1) / np.maximum(attendance, SMALLEST_CROWD)[edition])

@@ -31,7 +31,11 @@ def rival_bits(
     strong = np.flatnonzero(scores >= scores[chosen].min() - _WITHIN)
     ends, others = np.append(left[strong], right[strong]), np.append(right[strong], left[strong])
     strengths = np.tile(scores[strong], 2)
-    order = np.argsort(pack(ends, strengths.max() - strengths), kind="stable")
+    is_side = np.zeros(len(groups), dtype=bool)
+    is_side[left[chosen]] = is_side[right[chosen]] = True
+    order = np.flatnonzero(is_side[ends] & (np.bincount(ends, minlength=len(groups))[ends] > 1))
+    order = order[np.argsort(pack(ends[order], strengths.max() - strengths[order]), kind="stable")]
+    ends = ends[order]
     others, strengths = others[order], strengths[order]
     degrees = np.bincount(ends, minlength=len(groups))
     starts = np.cumsum(degrees) - degrees

@@ -25,23 +25,27 @@ def within_employer(extras: Sequence[Extra]) -> list[Rule]:
     return [
         *by_contact("employer"),
         Rule("name", ("employer", "surname_key", "given_key"), ("function", "postcode")),
-        Rule("surname and initial", ("employer", "surname_key", "given_initial"), ("function", "city"), budget=0.7),
-        Rule("surname", ("employer", "surname_key"), ("function", "city"), budget=0.1),
-        Rule("first name and initial", ("employer", "given_key", "surname_initial"), ("function", "city"), budget=0.1),
+        Rule("surname and initial", ("employer", "surname_key", "given_initial"), ("function", "city"), budget=0.4),
+        Rule("surname and title", ("title", "employer", "surname_key"), ("city", "given_initial"), budget=0.1),
+        Rule("first name and title", ("title", "employer", "given_key"), ("surname_initial", "city"), budget=0.1),
         *_extras(extras, "employer"),
     ]
 
 
 def across_employers(extras: Sequence[Extra]) -> list[Rule]:
+    weak = {
+        "surname and initial": (("surname_key", "given_initial"), ("city", "function")),
+        "surname and city": (("surname_key", "city"), ("given_initial",)),
+        "first name and postcode": (("given_key", "postcode"), ("surname_initial",)),
+        "first name and city": (("given_key", "city"), ("surname_initial",)),
+        "postcode": (("postcode",), ("given_initial",)),
+    }
     return [
         *by_contact(),
-        Rule("name", ("surname_key", "given_key"), ("country", "function", "city"), budget=2),
-        Rule("surname and postcode", ("surname_key", "postcode"), ("given_initial",), budget=0.2),
-        Rule("first name and postcode", ("given_key", "postcode"), ("surname_initial",), budget=0.1),
-        Rule("surname and initial", ("surname_key", "given_initial"), ("city", "function"), budget=0.2),
-        Rule("postcode", ("postcode",), ("given_initial",), budget=0.1),
-        Rule("surname and city", ("surname_key", "city"), ("given_initial",), budget=0.1),
-        Rule("first name and city", ("given_key", "city"), ("surname_initial",), budget=0.1),
+        Rule("name", ("surname_key", "given_key"), ("function", "city", "country"), budget=1.2),
+        Rule("surname and postcode", ("postcode", "surname_key"), ("given_initial",), budget=0.2),
+        Rule("surname, initial and city", ("city", "surname_key", "given_initial"), ("function",), budget=0.1),
+        *(Rule(name, keys, splits, 0.2, only_without_employer=True) for name, (keys, splits) in weak.items()),
         *_extras(extras),
     ]
 

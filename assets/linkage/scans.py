@@ -1,6 +1,5 @@
 """Whose badge was scanned. The candidates are the edition's people, with all that is known of them from any edition."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -15,7 +14,6 @@ from badgelink.assets.linkage.estimate import Observations, estimate
 from badgelink.assets.linkage.frequencies import SMALLEST_CROWD
 from badgelink.assets.linkage.groups import Groups
 from badgelink.assets.linkage.models import MODELS, SCANS
-from badgelink.assets.linkage.pools import Pool
 from badgelink.assets.linkage.records import Records
 from badgelink.assets.linkage.rulings import Rulings
 from badgelink.assets.linkage.sampling import RANDOM_PAIRS, count_non_matches
@@ -58,11 +56,11 @@ class _Attendance:
         return at(self.rows, find(self.keys, pack(editions, people)))
 
 
-def match_scans(comparer: Comparer, spellings: Mapping[str, Pool], people: Array, rulings: Rulings) -> Owners:
+def match_scans(comparer: Comparer, people: Array, rulings: Rulings) -> Owners:
     records, layout, editions = comparer.records, comparer.layout, comparer.records.codes["edition"]
     scans = np.arange(records.registrations, len(records.keys), dtype=np.int32)
     attendance = _Attendance.of(editions, people)
-    scan, person, ruled = _candidates(records, spellings, scans, people, attendance, rulings)
+    scan, person, ruled = _candidates(records, scans, people, attendance, rulings)
     strangers = _random_attendees(scans, editions, attendance)
     groups, group_of = _groups(records, scans, people, np.append(person, people[strangers[1]]))
 
@@ -94,7 +92,6 @@ def match_scans(comparer: Comparer, spellings: Mapping[str, Pool], people: Array
 
 def _candidates(
     records: Records,
-    spellings: Mapping[str, Pool],
     scans: Array,
     people: Array,
     attendance: _Attendance,
@@ -106,7 +103,7 @@ def _candidates(
         attends = np.zeros(len(people), dtype=bool)
         attends[people[attendance.rows]] = True
         present = np.flatnonzero(np.isin(editions[: len(people)], editions[scans]))
-        keys = keys_of(records, spellings, Groups.singly(records), np.append(present, scans))
+        keys = keys_of(records, Groups.singly(records), np.append(present, scans))
         for rows, scan_rules in (present, rules.for_scans()), (np.flatnonzero(attends[people]), rules.by_contact()):
             pairs = block_across(keys, scans, rows, scan_rules)
             is_there = attendance.row_of(editions[pairs.right], people[pairs.left]) >= 0

@@ -5,7 +5,7 @@ So rows are first joined within an employer, where u comes from colleagues, into
 across employers on everything that they hold.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -22,7 +22,6 @@ from badgelink.assets.linkage.groups import Groups
 from badgelink.assets.linkage.ledger import MERGED, SUPERSEDED, Ledger, Page
 from badgelink.assets.linkage.merging import Edges, Merger
 from badgelink.assets.linkage.models import COLLEAGUES, MODELS, MOVERS, UNPLACED, Model
-from badgelink.assets.linkage.pools import Pool
 from badgelink.assets.linkage.records import Records
 from badgelink.assets.linkage.rulings import Rulings, joined
 from badgelink.assets.linkage.sampling import RANDOM_PAIRS, count_non_matches, pairs_sharing
@@ -43,7 +42,6 @@ class Blocked:
 @dataclass
 class Linker:
     comparer: Comparer
-    spellings: Mapping[str, Pool]
     rulings: Rulings
     labelled: tuple[Compared, Array]  # pairs labelled the same, and their sampling weights
     cut_off: int
@@ -72,7 +70,7 @@ class Linker:
         leads = _repeats(records, self.rulings.rows)[decided]
         repeats = np.flatnonzero((leads != np.arange(len(leads))) & (decided == np.arange(len(leads)))).astype(np.int32)
         repeated = comparer.compare_rows(leads[repeats], repeats)
-        groups, group_of = _grouped(records, leads)
+        groups, group_of = _grouped(comparer, leads)
         members = np.flatnonzero((groups.pools["employer"].first >= 0) & records.is_named[groups.leads])
         left, right = self._block("employer", rules.within_employer(records.extras), groups, members)
         self._fit_colleagues(groups, members, left, right, repeated, groups.rows[group_of[repeats]])
@@ -91,7 +89,7 @@ class Linker:
 
     def _across_employers(self, stints: Array, open_pairs: Edges) -> tuple[Array, Edges]:
         records, comparer = self.records, self.comparer
-        groups, group_of = _grouped(records, stints)
+        groups, group_of = _grouped(comparer, stints)
         members = np.flatnonzero(records.is_named[groups.leads])
         left, right = self._block("career", rules.across_employers(records.extras), groups, members)
         self.ledger.outcomes[open_pairs.numbers] = SUPERSEDED
@@ -106,9 +104,7 @@ class Linker:
         return groups.leads[into][group_of], left_open.between(groups)
 
     def _block(self, step: str, step_rules: Sequence[Rule], groups: Groups, members: Array) -> tuple[Array, Array]:
-        found = block(
-            keys_of(self.records, self.spellings, groups, members), members, step_rules, self.comparer.workers
-        )
+        found = block(keys_of(self.records, groups, members), members, step_rules, self.comparer.workers)
         are_colleagues = np.zeros(len(found.left), dtype=bool)
         are_colleagues[groups.pools["employer"].shared(found.left, found.right)[0]] = True
         kept = (are_colleagues == (step == "employer")) & (found.left != found.right)
@@ -212,9 +208,13 @@ def _count(leads: Array) -> int:
     return int((leads == np.arange(len(leads))).sum())
 
 
-def _grouped(records: Records, leads: Array) -> tuple[Groups, Array]:
+def _grouped(comparer: Comparer, leads: Array) -> tuple[Groups, Array]:
     """The groups of registrations that have one lead row, and each registration's group."""
     is_lead = np.zeros(len(leads), dtype=bool)
     is_lead[leads] = True
     group_of = (np.cumsum(is_lead, dtype=np.int32) - 1)[leads]
-    return Groups.of_rows(records, np.arange(len(leads)), group_of, np.flatnonzero(is_lead).astype(np.int32)), group_of
+    rows, records = np.arange(len(leads)), comparer.records
+    groups = Groups.of_rows(records, rows, group_of, np.flatnonzero(is_lead).astype(np.int32))
+    for field_name in records.codes.keys() - {"badge"}:
+        comparer.workers.submit(groups.pools.__getitem__, field_name)
+    return groups, group_of

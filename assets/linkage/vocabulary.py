@@ -10,11 +10,33 @@ import pyarrow.compute as pc
 from rapidfuzz.distance import OSA, Prefix
 from rapidfuzz.process import cpdist
 
-from badgelink.assets.linkage.arrays import MISSING, Array, distinct, pairs_in_runs, runs, spread, unordered, unpack
+from badgelink.assets.linkage.arrays import (
+    MISSING,
+    Array,
+    combine,
+    distinct,
+    firsts,
+    pairs_in_runs,
+    runs,
+    spread,
+    unordered,
+    unpack,
+)
 from badgelink.assets.linkage.pools import Pool
 
 _BASE = 0x9E3779B97F4A7C15
 _HASHED_LETTERS = 64
+
+
+def encode_in_order(column: pa.ChunkedArray, order: Array) -> tuple[Array, "Vocabulary"]:
+    """As `encode` on the rows taken in this order, without the cost of moving their text."""
+    codes, vocabulary = encode(column)
+    codes = codes.take(order)
+    present = np.flatnonzero(codes >= 0)
+    renumbered = combine(codes.take(present))
+    texts = vocabulary.texts.take(codes[present[firsts(renumbered)]])
+    codes[present] = renumbered
+    return codes, Vocabulary(texts)
 
 
 def encode(column: pa.Array | pa.ChunkedArray) -> tuple[Array, "Vocabulary"]:
@@ -64,12 +86,14 @@ class Vocabulary:
 
     def letters_differ(self, a: Array, b: Array) -> Array:
         """Whether two texts differ in more than digits and punctuation."""
-        left, right = (pc.replace_substring_regex(self.texts.take(codes), r"\PL", "") for codes in (a, b))
+        left, right = (pc.replace_substring_regex(self.texts.take(codes), "[0-9._+-]", "") for codes in (a, b))
         return pc.not_equal(left, right).to_numpy(zero_copy_only=False)
 
     def distance(self, a: Array, b: Array, limit: int) -> Array:
         """Keystrokes between two texts, a swap counting as one. Anything above `limit` is given as limit + 1."""
         result = np.full(len(a), limit + 1, dtype=np.int8)
+        if not len(a):
+            return result
         near = np.flatnonzero(
             (np.abs(self.lengths[a] - self.lengths[b]) <= limit)
             & (np.bitwise_count(self._letter_sets[a] ^ self._letter_sets[b]) <= 2 * limit)
@@ -107,8 +131,10 @@ class Vocabulary:
         return np.append(a[close], b[close]), np.append(b[close], a[close])
 
     def _measure(self, a: Array, b: Array, scorer: Any, **options: Any) -> Array:
+        if not len(a):
+            return np.zeros(0, dtype=np.int32)
         left, right = (self.texts.take(codes).to_numpy(zero_copy_only=False) for codes in (a, b))
-        return cpdist(left, right, scorer=scorer, dtype=np.int32, **options) if len(a) else np.zeros(0, np.int32)
+        return cpdist(left, right, scorer=scorer, dtype=np.int32, **options)
 
     @cached_property
     def _letters(self) -> tuple[Array, Array]:
