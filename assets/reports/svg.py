@@ -7,7 +7,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 FOR = "#1f7a6d"
 FOR_LIGHT = "#8cc5bb"
@@ -51,15 +51,13 @@ def picture(width: float, height: float, description: str, marks: Iterable[Marku
 
 def box(x1: float, x2: float, y: float, height: float, colour: str, tip: str = "") -> Markup:
     """A bar between two positions, never so thin that it vanishes."""
-    return Markup('<rect x="{}" y="{}" width="{:.1f}" height="{}" rx="1.5" fill="{}">{}</rect>').format(
-        min(x1, x2), y, max(abs(x2 - x1), 1), height, colour, _tip(tip)
-    )
+    place = f'x="{min(x1, x2)}" y="{y}" width="{max(abs(x2 - x1), 1):.1f}" height="{height}"'
+    return Markup(f'<rect {place} rx="1.5" fill="{colour}">{_tip(tip)}</rect>')
 
 
 def line(x1: float, y1: float, x2: float, y2: float, colour: str = GRID, dashed: bool = False) -> Markup:
-    return Markup('<line x1="{}" y1="{}" x2="{}" y2="{}" stroke="{}" stroke-dasharray="{}"/>').format(
-        x1, y1, x2, y2, colour, "4 3" if dashed else "none"
-    )
+    dashes = ' stroke-dasharray="4 3"' * dashed
+    return Markup(f'<line x1="{x1}" y1="{y1}" x2="{x2}" y2="{y2}" stroke="{colour}"{dashes}/>')
 
 
 def label(
@@ -74,12 +72,10 @@ def label(
     most: int = 200,
 ) -> Markup:
     """Text centred on the height `y`. Past `most` characters it is cut short, and shown whole on hovering."""
-    shown = Markup("{}…{}").format(text[: most - 1], _tip(text)) if len(text) > most else text
-    look = Markup(' font-weight="600"' * bold + ' opacity="0.72"' * faint)
-    return Markup('<text x="{}" y="{}" dy="0.35em" text-anchor="{}" font-size="{}"{}>{}</text>').format(
-        x, y, anchor, size or (12 if faint else 13), look, shown
-    )
+    shown = f"{escape(text[: most - 1])}…{_tip(text)}" if len(text) > most else escape(text)
+    look = f'font-size="{size or (12 if faint else 13)}"' + ' font-weight="600"' * bold + ' opacity="0.72"' * faint
+    return Markup(f'<text x="{x}" y="{y}" dy="0.35em" text-anchor="{anchor}" {look}>{shown}</text>')
 
 
-def _tip(text: str) -> Markup:
-    return Markup("<title>{}</title>").format(text) if text else Markup()
+def _tip(text: str) -> str:
+    return f"<title>{escape(text)}</title>" if text else ""

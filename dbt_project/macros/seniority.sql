@@ -28,7 +28,7 @@
     \b(chef|cheffe|responsable) (de |du |des |del )?(service|departement|division|departamento)\b, \bchef(fe)? (des )?achats?\b,
     \bjef[ea]\b,
     \bcapo ?(dell? |di )?(ufficio|reparto|dipartimento|divisione|servizio|acquisti)\b,
-    \bresponsabile (dell?|di)? ?(ufficio|reparto|dipartimento|divisione|funzione)\b,
+    \bresponsabile\b,
     hoofd\b, \bhoofdinkop
 {%- endset -%}
 {%- set owner -%}
@@ -44,7 +44,7 @@
     meister(in)?\b, \bfu?e?hrungskraft,
     \bresponsable\b, \bchef(fe)? d, ^cadre$,
     \bgerente\b, \bencargad[oa]\b, \bsupervisora\b, \bmando intermedio,
-    \bresponsabile\b, \bcapo, \bquadro\b,
+    \bcapo, \bquadro\b,
     leider\b, \bleidinggevende, verantwoordelijke\b
 {%- endset -%}
 {%- set staff -%}
@@ -71,7 +71,8 @@
     \b(product|process|service|project|data|business process) owner\b, \bchief of staff\b,
     \b(art|creative|account|funeral) director\b, \bhead (hunter|waiter|barista)\b, \bteam head\b,
     (projekt|team|gruppen|schicht|bau|gebietsverkaufs|objekt|kurs)leit(er|ung), \bleiter(in)? (des )?(projekt|team)s?\b,
-    \bjef[ea] de (proyecto|producto|equipo|turno|obra|zona|grupo)s?\b
+    \bjef[ea] de (proyecto|producto|equipo|turno|obra|zona|grupo)s?\b,
+    \bresponsabile (di |del |dell ?|della )?(progett[oi]|prodott[oi]|area|zona|team|squadra|turno|linea|commessa|clienti)\b
 {%- endset -%}
 {%- set deputy -%}
     \b(deputy|associate (director|vp|vice)|stellv\w*|stv|adjointe?|adjunt[oa]|aggiunt[oa]|adjunct|plaatsvervangend)\b,

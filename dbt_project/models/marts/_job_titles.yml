@@ -158,6 +158,7 @@ unit_tests:
           Responsabile ufficio acquisti
           Capo reparto
           Responsabile acquisti
+          Responsabile di progetto
           Addetta agli acquisti
     expect:
       format: csv
@@ -169,7 +170,8 @@ unit_tests:
         Direttore assistenza clienti,director,other
         Responsabile ufficio acquisti,head,buyer
         Capo reparto,head,other
-        Responsabile acquisti,manager,buyer
+        Responsabile acquisti,head,buyer
+        Responsabile di progetto,manager,other
         Addetta agli acquisti,staff,buyer
 
   - name: dutch_titles
