@@ -22,6 +22,24 @@ class Desk:
         self._open()
         self.refresh()
 
+    def _open(self) -> None:
+        self._file: tuple[int, int] | None = None
+        file = self._published()  # taken first: if a run publishes meanwhile, the next refresh opens it again
+        self.db = self.warehouse.read()
+        self.db.execute("set temp_directory = ''")  # a spilled search index would outlive an erasure
+        [(merge_at, review_at, self.extra_headings)] = self.db.execute(
+            "select merge_at, review_at, list_sort(json_keys(settings, '$.extra')) from run_info"
+        ).fetchall()
+        self.cut_offs = {name: log_odds(p) for name, p in (("review", review_at), ("merge", merge_at)) if 0 < p < 1}
+        self.worklist = Worklist(self.warehouse, self.db)
+        self._sample: list[AuditPair] = []
+        self._sampled_keys: set[int] = set()
+        self.sampled_rows: dict[int, Row] = {}
+        self._sample_revision: str | None = None
+        self.rows = QueuedRows(self.db, self.worklist.people())
+        index_people(self.db)
+        self._file = file
+
     def refresh(self) -> None:
         """Catch up with a newly published warehouse, and with what other processes have decided."""
         if self._file is None or self._file != self._published():
@@ -46,24 +64,6 @@ class Desk:
             rows |= {row.key: row for row in rows_with_keys(self.db, unread)}
             self._sampled_keys |= unread
         self._sample = [pair for pair in pairs if pair.left_key in rows and pair.right_key in rows]
-
-    def _open(self) -> None:
-        self._file: tuple[int, int] | None = None
-        file = self._published()  # taken first: if a run publishes meanwhile, the next refresh opens it again
-        self.db = self.warehouse.read()
-        self.db.execute("set temp_directory = ''")  # a spilled search index would outlive an erasure
-        [(merge_at, review_at, self.extra_headings)] = self.db.execute(
-            "select merge_at, review_at, list_sort(json_keys(settings, '$.extra')) from run_info"
-        ).fetchall()
-        self.cut_offs = {name: log_odds(p) for name, p in (("review", review_at), ("merge", merge_at)) if 0 < p < 1}
-        self.worklist = Worklist(self.warehouse, self.db)
-        self._sample: list[AuditPair] = []
-        self._sampled_keys: set[int] = set()
-        self.sampled_rows: dict[int, Row] = {}
-        self._sample_revision: str | None = None
-        self.rows = QueuedRows(self.db, self.worklist.people())
-        index_people(self.db)
-        self._file = file
 
     def _published(self) -> tuple[int, int] | None:
         try:

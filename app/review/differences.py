@@ -57,7 +57,8 @@ class Post:
 
 
 def compare(left: Sequence[Row], right: Sequence[Row], extra_headings: Sequence[str] = ()) -> list[Line]:
-    fields = [*_FIELDS.items(), *((name, partial(_extra, index)) for index, name in enumerate(extra_headings))]
+    fields = list(_FIELDS.items())
+    fields += [(heading, partial(_extra, index)) for index, heading in enumerate(extra_headings)]
     if scan := next((row for row in left if row.exhibitor), None):
         fields.append(("Badge", lambda row: (row.badge_id if row.event == scan.event else None, None, False)))
     lines = []
