@@ -75,10 +75,20 @@ def write_craft_show(show):
     (show / "2025/<b>notes.docx").write_text("not an export")
 
 
+def blur(show, keep):
+    """Cut a show's scans down to a name and perhaps a company, so that some owners are in doubt."""
+    for path in show.glob("*/scans/*.csv"):
+        with path.open(newline="", encoding="utf-8") as file:
+            rows = [[row[heading] for heading in keep] for row in csv.DictReader(file)]
+        write(path, keep, rows)
+
+
 @pytest.fixture(scope="session")
 def fair(made_once, badgelink):
     def make(folder):
         simulate(folder, rows=20_000, seed=3, exhibitors=30)
+        blur(folder / "data/packshow", ["Scan ID", "Name", "Company"])
+        blur(folder / "data/robotics", ["Scan ID", "Name"])
         write_craft_show(folder / "data/craft")
         (folder / "data/badgelink.toml").write_text(SETTINGS)
         done = badgelink("run", folder / "data", "--warehouse", folder / "warehouse")

@@ -50,32 +50,44 @@ def test_the_interval_is_no_wider_than_it_must_be():
     assert found.high - found.low == pytest.approx(2 * 1.96 * 10, abs=2)
 
 
-# The people whom each exhibitor really scanned, each with what they registered as for that edition.
-TRUE_LEADS = """
+# For each exhibitor, the senior buyers whom they really scanned: those whose registration shows it, and all who
+# did not declare otherwise.
+TRUE_COUNTS = """
+    with registered as (
+        select
+            "show", true_person,
+            arg_max(attendee_type, (not is_cancelled, registered_at)) as declared,
+            bool_or(true_seniority in ('head', 'director', 'executive', 'owner') and true_role = 'buyer')
+                and declared is distinct from 'Visitor' as is_member,
+            bool_or(coalesce(registrations.seniority, job_title) is not null)
+                and coalesce(declared = 'Buyer', bool_or(buying_role = 'buyer')) as shows_it
+        from read_csv($truth || '/registrations.csv', all_varchar = true)
+        join registrations using ("show", edition, registration_id)
+        left join job_titles using (job_title)
+        where edition = '2026'
+        group by all
+    )
     select
-        scans.show,
-        scans.exhibitor,
-        count(distinct true_person) filter (titles.seniority in $senior and attendee_type = 'Buyer')
-    from read_csv($truth || '/scans.csv', all_varchar = true) as scans
-    left join read_csv($truth || '/registrations.csv', all_varchar = true) using ("show", edition, true_person)
-    left join registrations using ("show", edition, registration_id)
-    left join job_titles as titles using (job_title)
+        "show", exhibitor,
+        count(distinct true_person) filter (is_member and shows_it), count(distinct true_person) filter (is_member)
+    from read_csv($truth || '/scans.csv', all_varchar = true) left join registered using ("show", true_person)
     group by all
 """
 
 
 def test_the_interval_holds_the_true_count_as_often_as_it_claims(fair, db):
-    segments = with_defaults({})
-    senior = list(segments["senior buyers"].seniority)
-    truths = db.execute(TRUE_LEADS, {"truth": str(fair.truth), "senior": senior}).fetchall()
-    held, claimed, errors = [], [], []
-    for show, name, truth in truths:
+    held, claimed, errors, unshown, likely = [], [], [], 0, 0
+    for show, name, shown, everyone in db.execute(TRUE_COUNTS, {"truth": str(fair.truth)}).fetchall():
         [exhibitor] = find_exhibitors(db, show, "2026", name)
-        estimate = answer_exhibitor(db, exhibitor, segments).segments[0].estimate
-        held.append(estimate.low <= truth <= estimate.high)
+        [buyers] = answer_exhibitor(db, exhibitor, with_defaults({})).segments
+        estimate = buyers.estimate
+        held.append(estimate.low <= shown <= estimate.high)
         claimed.append(sum(chance for n, chance in estimate.chances.items() if estimate.low <= n <= estimate.high))
-        errors.append(estimate.expected - truth)
-    print(len(held), np.mean(held), np.mean(claimed), np.mean(errors), np.mean([t for *_, t in truths]))
+        errors.append(estimate.expected - shown)
+        unshown, likely = unshown + everyone - shown, likely + buyers.likely_among_undecided
     assert len(held) >= 90
-    assert np.mean(held) == pytest.approx(np.mean(claimed), abs=0.06)
+    assert np.mean(np.abs(errors) > 0.2) > 0.05, "the scans are too easy to test an interval"
+    # Counts are whole, so an interval often holds more than its level, and the draws say how much.
+    assert np.mean(held) == pytest.approx(np.mean(claimed), abs=0.07)
     assert abs(np.mean(errors)) < 0.2
+    assert likely == pytest.approx(unshown, rel=0.4)

@@ -44,8 +44,8 @@ def test_the_count_comes_with_its_definition_and_its_basis(ask):
     printed = ask("leads", "craft", "2025", "looms")
     assert "Senior buyers: 3 confirmed" in printed
     assert "role is buyer, and whose seniority is head of department, director, C-level or owner" in printed
-    assert "1 on a declaration, 1 on a job title and 1 on both" in printed
-    assert "Not counted: 1 person" in printed
+    assert "by a declaration alone: 1; by a job title alone: 1; by both together: 1" in printed
+    assert "In neither figure: 1 person who said too little" in printed
 
 
 def test_a_scan_of_one_of_two_senior_namesakes_is_expected_once(ask):

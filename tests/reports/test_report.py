@@ -69,7 +69,7 @@ def test_an_examples_command_gives_the_score_in_its_waterfall(ask, report):
     examples = report.locator(".example").all()
     assert len(examples) == 4
     for example in examples:
-        score = example.locator("text").last.text_content()
+        score = example.locator("text[font-weight]").last.text_content()
         printed = ask(*shlex.split(example.locator("code").inner_text())[1:])
         assert printed.split()[-1] == score
 
