@@ -1,13 +1,11 @@
 """The time and peak memory of a command as its user meets it: start-up and every child process included."""
 
-import os
-import signal
 import subprocess
 import sys
 import threading
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
@@ -59,19 +57,3 @@ def measure(*command: object, cwd: Path | None = None) -> Cost:
             f"{' '.join(words)} ended with status {process.returncode}:\n{complaint.decode(errors='replace')}"
         )
     return Cost(time.perf_counter() - started, peak / 1e9)
-
-
-@contextmanager
-def serving(*arguments: object) -> Iterator[subprocess.Popen[str]]:
-    """Keep a badgelink server running during the block, and end it with all its children."""
-    server = subprocess.Popen(
-        [BADGELINK, *map(str, arguments)], stdout=subprocess.PIPE, text=True, start_new_session=True
-    )
-    try:
-        yield server
-    finally:
-        server.send_signal(signal.SIGINT)
-        with suppress(subprocess.TimeoutExpired):
-            server.communicate(timeout=30)
-        with suppress(ProcessLookupError):
-            os.killpg(server.pid, signal.SIGKILL)

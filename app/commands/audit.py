@@ -42,13 +42,13 @@ def run(args: argparse.Namespace) -> None:
     if args.discard:
         print(_discard(warehouse, args.by))
         return
-    if args.labels:
-        print(read_labels(warehouse, args.labels, args.by), end="\n\n")
-        if not warehouse.database.exists():
-            return
+    told = [read_labels(warehouse, args.labels, args.by)] if args.labels else []
+    if told and not warehouse.database.exists():
+        print(*told)
+        return
     with warehouse.read() as db:
-        to_do = _ask(db, warehouse, args.draw, args.to)
-        print("\n\n".join(audit_findings(db, warehouse) + to_do))
+        told += _ask(db, warehouse, args.draw, args.to)
+        print("\n\n".join(audit_findings(db, warehouse) + told))
 
 
 def _ask(db: "DuckDBPyConnection", warehouse: "Warehouse", draw: int | None, to: Path | None) -> list[str]:

@@ -19,9 +19,10 @@ EXAMPLES = 10
 
 
 def audit_findings(db: DuckDBPyConnection, warehouse: Warehouse) -> list[str]:
+    """The long tables come first, so that the verdict is what stays on the screen."""
     sample = sample_in_force(warehouse)
-    measured = [_recall(db, warehouse, sample), _calibration(sample), _m_three_ways(db)] if sample else []
-    return [verdict(db, warehouse).message, *measured, _dependence(db)]
+    measured = [_m_three_ways(db), _calibration(sample), _recall(db, warehouse, sample)] if sample else []
+    return [_dependence(db), *measured, verdict(db, warehouse).message]
 
 
 def _recall(db: DuckDBPyConnection, warehouse: Warehouse, sample: Sample) -> str:
