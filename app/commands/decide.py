@@ -147,6 +147,8 @@ def _warn(outcome: "Outcome", subject: str) -> None:
     if outcome.contradicts:
         others = "".join(f"\n  {printable(cited(decision))}" for decision in outcome.contradicts)
         remedy = "All are kept. Take back the wrong one with `badgelink decide withdraw NUMBER`."
+        if all(each.claim.kind == "scan" and each.claim.is_same for each in (outcome.decision, *outcome.contradicts)):
+            remedy += " If the scan's two owners are one person, say so with `badgelink decide same`."
         print(f"{subject} contradicts:{others}\n{remedy}", file=sys.stderr)
 
 

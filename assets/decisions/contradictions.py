@@ -4,7 +4,7 @@ from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import combinations
 
-from badgelink.assets.decisions.claims import Claim, Decision, in_force
+from badgelink.assets.decisions.claims import Claim, Decision, Keys, in_force
 
 Contradiction = frozenset[int]  # decision numbers
 _Joins = Mapping[int, list[Decision]]  # the "same" decisions that name each registration
@@ -27,7 +27,7 @@ def contradictions(decisions: Iterable[Decision], person_of: Mapping[int, str]) 
             frozenset({first.decision_id, second.decision_id})
             for about_one_scan in scans.values()
             for first, second in combinations(about_one_scan, 2)
-            if _dispute_owner(first.claim, second.claim, person_of)
+            if _dispute_owner(first.claim, second.claim, person_of, joins)
         ),
     }
 
@@ -39,17 +39,17 @@ def opponents(decision_id: int, found: Iterable[Contradiction]) -> list[int]:
 
 def _chains_across(different: Claim, joins: _Joins) -> Iterator[frozenset[int]]:
     used: set[int] = set()
-    while chain := _shortest_chain(different, joins, used):
+    while chain := _shortest_chain(different.left, different.right, joins, used):
         yield chain
         used |= chain
 
 
-def _shortest_chain(different: Claim, joins: _Joins, barred: set[int]) -> frozenset[int]:
-    reached = dict.fromkeys(different.left, frozenset[int]())
-    waiting = deque(sorted(different.left))
+def _shortest_chain(start: Keys, end: Keys, joins: _Joins, barred: set[int]) -> frozenset[int]:
+    reached = dict.fromkeys(start, frozenset[int]())
+    waiting = deque(sorted(start))
     while waiting:
         key = waiting.popleft()
-        if key in different.right:
+        if key in end:
             return reached[key]
         for join in joins.get(key, ()):
             if join.decision_id not in barred:
@@ -59,9 +59,10 @@ def _shortest_chain(different: Claim, joins: _Joins, barred: set[int]) -> frozen
     return frozenset()
 
 
-def _dispute_owner(first: Claim, second: Claim, person_of: Mapping[int, str]) -> bool:
+def _dispute_owner(first: Claim, second: Claim, person_of: Mapping[int, str], joins: _Joins) -> bool:
     """A scan has one owner at most, but any number of people may be ruled out."""
     first_people, second_people = ({person_of.get(key, key) for key in each.right} for each in (first, second))
+    are_one = bool(first_people & second_people or _shortest_chain(first.right, second.right, joins, set()))
     if first.is_same and second.is_same:
-        return not first_people & second_people
-    return first.is_same != second.is_same and bool(first_people & second_people)
+        return not are_one
+    return first.is_same != second.is_same and are_one

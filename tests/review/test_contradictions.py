@@ -88,6 +88,11 @@ def test_a_split_that_undoes_a_whole_join_contradicts_it_and_so_does_a_join_afte
     assert contradictions(said(split([2], [1, 3]), same([1, 2], [3])), {}) == {frozenset({1, 2})}
 
 
+def test_two_owners_of_a_scan_are_no_contradiction_once_they_are_decided_to_be_one():
+    made = said(owned_by([99], [1]), owned_by([99], [3]), same([1, 2], [3]))
+    assert not contradictions(made, {1: "A", 2: "A", 3: "B"})
+
+
 def test_a_scan_has_one_owner():
     people = {1: "A", 2: "A", 3: "B"}
     assert contradictions(said(owned_by([99], [1]), owned_by([99], [3])), people) == {frozenset({1, 2})}
