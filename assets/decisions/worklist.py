@@ -54,6 +54,7 @@ class Worklist:
 
     def refresh(self) -> None:
         with open_store(self._warehouse) as store:
+            store.execute("begin")  # all the reads below see one state, whatever another process decides meanwhile
             revision = read_revision(store)
             if revision == self.revision:
                 return
