@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import dagster as dg
+from dagster._core.errors import DagsterExecutionInterruptedError
 from sqlalchemy.exc import DatabaseError
 
 from badgelink.assets.errors import BadgelinkError
@@ -29,15 +30,17 @@ def execute(build: Build) -> None:
     with _history(dagster_home(build.warehouse)) as instance:
         _close_killed_runs(instance)
         partitions = sync_partitions(instance, [edition.key for edition in find_editions(build.plan.data)])
-        result = definitions.resolve_job_def(JOB).execute_in_process(
-            instance=instance,
-            tags=FROM_COMMAND_LINE | partition_tags(partitions, [edition.key for edition in build.plan.to_read]),
-            run_config={"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}},
-            raise_on_error=False,
-        )
-    build.raise_any_failure()
-    if not result.success:
-        raise RuntimeError("\n".join(str(event.event_specific_data) for event in result.all_events if event.is_failure))
+        try:
+            definitions.resolve_job_def(JOB).execute_in_process(
+                instance=instance,
+                tags=FROM_COMMAND_LINE | partition_tags(partitions, [edition.key for edition in build.plan.to_read]),
+                run_config={"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}},
+            )
+        except DagsterExecutionInterruptedError:
+            raise KeyboardInterrupt from None
+        except Exception:
+            build.raise_any_failure()  # the cause itself, where Dagster has only what was fit for its log
+            raise
 
 
 @contextmanager

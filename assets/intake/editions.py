@@ -1,6 +1,7 @@
 """The portfolio folder: which shows and editions it holds, and which of its files are exports."""
 
 import hashlib
+import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -63,7 +64,7 @@ def find_editions(data: Path) -> list[Edition]:
 def stray_files(data: Path) -> list[str]:
     """The files that belong to no edition, and so are not read."""
     placed = {file.path for edition in find_editions(data) for file in edition.files} | {data / SETTINGS_FILE}
-    return [path.relative_to(data).as_posix() for path in _files(data) if path not in placed]
+    return [_text(path.relative_to(data).as_posix()) for path in _files(data) if path not in placed]
 
 
 def _edition(data: Path, folder: Path) -> Edition:
@@ -71,11 +72,19 @@ def _edition(data: Path, folder: Path) -> Edition:
     exhibitors = {path.stem for path, kind in kinds.items() if kind == "scans"}
     files = [
         SourceFile(
-            path, path.relative_to(data).as_posix(), kind, _exhibitor(path, exhibitors) if kind == "scans" else None
+            path,
+            _text(path.relative_to(data).as_posix()),
+            kind,
+            _text(_exhibitor(path, exhibitors)) if kind == "scans" else None,
         )
         for path, kind in kinds.items()
     ]
-    return Edition(folder.parent.name, folder.name, tuple(files))
+    return Edition(_text(folder.parent.name), _text(folder.name), tuple(files))
+
+
+def _text(name: str) -> str:
+    """A name unpacked from an old archive need not be UTF-8, which a table's text must be."""
+    return os.fsencode(name).decode(errors="backslashreplace")
 
 
 def _kind(within_edition: Path) -> Kind:

@@ -1,6 +1,8 @@
 """One run's progress through the stages. Only a whole and checked warehouse is worth publishing, so a stage
 always follows those before it, whichever assets the run was launched for."""
 
+import re
+import sqlite3
 import traceback
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -17,9 +19,10 @@ from badgelink.assets.pipeline.plan import Plan
 from badgelink.assets.warehouse import Warehouse
 
 KEPT = "Nothing was published, and the warehouse is as it was."
-SHORTAGES = {
-    "IO Error": "A file could not be written or read. Check that the disk has room, then run again.",
-    "Could not write file": "A file could not be written. Check that the disk has room, then run again.",
+SHORTAGES = {  # how DuckDB, SQLite and dbt report each, and its remedy
+    "IO Error|I/O error|Could not write|disk is full|No space left|File too large": (
+        "A file could not be written. Check that the disk has room, then run again."
+    ),
     "Out of Memory": "DuckDB ran out of memory. Allow it more, such as with BADGELINK_MEMORY_LIMIT=8GB.",
 }
 
@@ -110,11 +113,15 @@ def explaining_shortages() -> Iterator[None]:
         yield
     except OSError as error:
         raise BadgelinkError(f"{error}. Check the disk's room and the folder's permissions. {KEPT}") from error
+    except RuntimeError as error:
+        if str(error) == "Query interrupted":  # what DuckDB makes of Ctrl-C
+            raise KeyboardInterrupt from None
+        raise
     except MemoryError as error:
         raise BadgelinkError(f"The machine ran out of memory. {KEPT}") from error
-    except (duckdb.Error, DbtError) as error:
-        for sign, remedy in SHORTAGES.items():
-            if sign in str(error):
+    except (duckdb.Error, sqlite3.Error, DbtError) as error:
+        for signs, remedy in SHORTAGES.items():
+            if re.search(signs, str(error)):
                 raise BadgelinkError(f"{remedy} {KEPT}") from error
         raise
 

@@ -1,7 +1,9 @@
 """Whatever happens to a run, readers see the last good warehouse, and the next run recovers by itself."""
 
 import resource
+import signal
 import subprocess
+from functools import partial
 
 import dagster as dg
 import duckdb
@@ -13,7 +15,8 @@ from tests.orchestration.helpers import query
 
 def start(portfolio, warehouse):
     words = [COMMAND, "run", portfolio.data, "--warehouse", warehouse.folder, "--merge-at", "0.95"]
-    return subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+    hear_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a suite run in the background ignores it
+    return subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, preexec_fn=hear_ctrl_c)
 
 
 def read_until(run, words):
@@ -37,6 +40,16 @@ def test_a_killed_run_spoils_nothing_and_the_next_waits_its_turn(portfolio, ware
     assert not list(warehouse_copy.folder.glob(".badgelink-draft*"))
     with dg.DagsterInstance.from_config(str(warehouse_copy.folder / "dagster")) as instance:
         assert [run.status.value for run in instance.get_runs()] == ["SUCCESS", "FAILURE", "SUCCESS"]
+
+
+def test_ctrl_c_stops_a_run_quietly_and_leaves_no_draft(portfolio, warehouse_copy):
+    with start(portfolio, warehouse_copy) as run:
+        read_until(run, "Linking")
+        run.send_signal(signal.SIGINT)
+        assert "Traceback" not in run.stdout.read()
+    assert run.returncode == 130
+    assert query(warehouse_copy, "select merge_at from run_info") == [(0.9,)]
+    assert not list(warehouse_copy.folder.glob(".badgelink-draft*"))
 
 
 def test_a_disk_without_room_is_named_and_spoils_nothing(badgelink, portfolio, warehouse_copy):

@@ -1,5 +1,7 @@
 """`badgelink run` on little input, bad input and its own faults."""
 
+import os
+
 import dagster as dg
 import pyarrow as pa
 import pytest
@@ -42,6 +44,7 @@ def test_a_header_alone_is_named(badgelink, data, warehouse):
 def test_one_row_is_one_person_whose_details_are_only_in_the_database(badgelink, data, warehouse):
     write_export(data, "expo/2024", [ADA])
     (data / "notes.docx").touch()
+    (data / os.fsdecode(b"caf\xe9.txt")).touch()
     done = badgelink("run", data, "--warehouse", warehouse.folder)
     assert query(warehouse, "select last_name from people") == [("Quillfeather",)]
     assert "notes.docx" in done.stdout
