@@ -60,9 +60,9 @@ def waterfall(evidence: Evidence, cut_offs: Mapping[str, float] | None = None) -
         ]
     if blank:
         note = f"Missing, and so worth nothing: {', '.join(part.field for part in blank)}"
-        marks.append(label(0, bottom + 32, note, faint=True, most=112))
+        marks += _wrapped(0, bottom + 32, note, 108, faint=True)
     description = f"The evidence adds up to {signed(evidence.posterior_bits)} bits: {chance}"
-    return picture(720, bottom + (42 if blank else 20), description, marks)
+    return picture(720, bottom + (46 if blank else 20), description, marks)
 
 
 def bars(
