@@ -61,10 +61,9 @@ class Draft:
             self.db.execute(f"create table {table.name} as {select}")
         self.db.unregister("new_rows")
 
-    def expose(self, table: Table, folder: Path) -> None:
-        """Let dbt read a folder of Parquet files as a table, without their rows entering the database's file."""
-        files = f"{glob.escape(str(folder))}/*.parquet"
-        self.db.read_parquet(files, hive_partitioning=False).create_view(table.name)
+    def expose(self, name: str, file: Path) -> None:
+        """Let dbt read a Parquet file as a table, without its rows entering the database's file."""
+        self.db.read_parquet(glob.escape(str(file)), hive_partitioning=False).create_view(name)
 
     def drop_raw(self) -> None:
         for name, table in declared_tables().items():

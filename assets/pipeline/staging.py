@@ -1,11 +1,13 @@
 """Changed editions, from their files into the draft."""
 
+from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from datetime import UTC, datetime
 from functools import partial
 from importlib.metadata import version
-from itertools import count
 from pathlib import Path
+from threading import Lock
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -21,23 +23,30 @@ from badgelink.assets.pipeline.tables import declared_tables, tables_of
 from badgelink.assets.reports.text import printable
 
 READERS = 3  # each holds a whole edition in memory
+ROW_GROUP = 60_000  # DuckDB shares a file among its threads by row groups
 
 
 def start_draft(build: Build) -> None:
     """Begin from the published database where some of it can be kept, and otherwise from nothing."""
     if build.plan.to_keep:
         build.draft.copy(build.warehouse)
-        if not build.plan.is_current:
+        if build.plan.is_current:
+            read_editions(build)  # none, but the raw tables have to exist for their checks
+        else:
             build.draft.keep_only(build.plan.to_keep)
-    for table in tables_of("intake"):
-        if table.is_raw:  # a file without rows gives the table its columns when no edition is read
-            _save(SCHEMAS[table.name].empty_table(), _raw_file(build, table.name, 0))
-            build.draft.expose(table, _raw_file(build, table.name, 0).parent)
 
 
 def read_editions(build: Build) -> None:
-    with ThreadPoolExecutor(READERS) as readers:
-        build.file_notes = list(readers.map(partial(_read, build), build.plan.to_read, count(1)))
+    # One file a table. From several, DuckDB guesses the size by the first, and may join the wrong way round.
+    files = {
+        table.name: build.draft.files.folder / f"{table.name}.parquet" for table in tables_of("intake") if table.is_raw
+    }
+    with ExitStack() as stack:
+        writers = {name: stack.enter_context(_writer(name, path)) for name, path in files.items()}
+        readers = stack.enter_context(ThreadPoolExecutor(READERS))
+        build.file_notes = list(readers.map(partial(_read, build, writers, Lock()), build.plan.to_read))
+    for name, path in files.items():
+        build.draft.expose(name, path)
 
 
 def take_inventory(build: Build) -> None:
@@ -49,14 +58,19 @@ def take_inventory(build: Build) -> None:
     build.draft.write(declared_tables()["run_info"], _run_info(build.plan))
 
 
-def _read(build: Build, edition: Edition, number: int) -> dict[str, pa.Table]:
+def _read(build: Build, writers: Mapping[str, pq.ParquetWriter], turn: Lock, edition: Edition) -> dict[str, pa.Table]:
     """Put an edition's raw rows aside for dbt, and give its other tables, which are small."""
-    tables = dict(vars(without_erased(build.warehouse, read_edition(edition, build.plan.settings))))
+    tables = vars(without_erased(build.warehouse, read_edition(edition, build.plan.settings)))
     build.rows_read[edition.key] = {name: len(rows) for name, rows in tables.items()}
-    for table in tables_of("intake"):
-        if table.is_raw and len(rows := tables.pop(table.name)):
-            _save(rows, _raw_file(build, table.name, number))
-    return tables
+    with turn:
+        for name, writer in writers.items():
+            writer.write_table(tables[name], row_group_size=ROW_GROUP)
+    return {name: rows for name, rows in tables.items() if name not in writers}
+
+
+def _writer(table: str, path: Path) -> pq.ParquetWriter:
+    # The file lives for seconds, so nothing is spent on making it small.
+    return pq.ParquetWriter(path, SCHEMAS[table], compression="none", use_dictionary=False, write_statistics=False)
 
 
 def _run_info(plan: Plan) -> pa.Table:
@@ -70,16 +84,6 @@ def _run_info(plan: Plan) -> pa.Table:
         "stray_files": plan.stray_files,
     }
     return pa.Table.from_pylist([row])
-
-
-def _raw_file(build: Build, table: str, number: int) -> Path:
-    return build.draft.files.folder / table / f"{number:06}.parquet"
-
-
-def _save(rows: pa.Table, path: Path) -> None:
-    # The file lives for seconds, so nothing is spent on making it small.
-    path.parent.mkdir(exist_ok=True)
-    pq.write_table(rows, path, row_group_size=60_000, compression="none", use_dictionary=False, write_statistics=False)
 
 
 def _require_registrations(build: Build) -> None:
