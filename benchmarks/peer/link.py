@@ -28,10 +28,10 @@ def main(data: Path, folder: Path, cut_offs: list[str]) -> None:
         clusters = linker.clustering.cluster_pairwise_predictions_at_threshold(scores, float(cut_off))
         found = f"select unique_id, registration_id, cluster_id as person_id from {clusters.physical_name}"
         db.execute(f"create or replace temp view found as {found}")
-        results = {"registration_people": db.execute("from found").to_arrow_table()}
+        results = {"registration_people": db.sql("from found").to_arrow_table()}
         if scan_scores is not None:
             query = BEST_CANDIDATES.format(scores=scan_scores.physical_name)
-            results["scan_matches"] = db.execute(query, [float(cut_off)]).to_arrow_table()
+            results["scan_matches"] = db.sql(query, params=[float(cut_off)]).to_arrow_table()
         with duckdb.connect(folder / f"{cut_off}.duckdb") as result:
             for name, table in results.items():
                 result.from_arrow(table).create(name)

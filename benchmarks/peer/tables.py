@@ -85,7 +85,7 @@ class Portfolio:
     def _open(self, pattern: str) -> dict[str, str]:
         """Make the view `files`. Returns the quoted heading of each field that it has."""
         paths = sorted(map(str, self.data.glob(pattern)))
-        files = self.db.read_csv(paths, all_varchar=True, filename=True, union_by_name=True)
+        files = self.db.read_csv(paths, all_varchar=True, filename=True, sep=",", quotechar='"', sample_size=100)
         files.create_view("files")
         return {field: quoted(heading) for field, heading in self.headings.items() if heading in files.columns}
 
