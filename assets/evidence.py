@@ -41,7 +41,7 @@ def scan_evidence(db: duckdb.DuckDBPyConnection, scan_key: int, registration_key
 
 
 def pair_between(db: duckdb.DuckDBPyConnection, left_key: int, right_key: int) -> int | None:
-    """The scored pair that joined two registrations, or that last compared their people. None if there is no such pair."""
+    """The scored pair that joined two registrations, or that last compared their people, if there is one."""
     sql = """select list(registration_key) from registration_people
              where person_id = (select person_id from registration_people where registration_key = ?)"""
     one, other = (db.execute(sql, [key]).fetchall()[0][0] or [] for key in (left_key, right_key))
@@ -59,7 +59,8 @@ def pair_between(db: duckdb.DuckDBPyConnection, left_key: int, right_key: int) -
 def _joining_pair(db: duckdb.DuckDBPyConnection, person: list[int], left_key: int, right_key: int) -> int | None:
     """Replay the person's merges in order until the two meet."""
     merges = db.execute(
-        "select pair_id, left_key, right_key from merges where left_key in (select unnest(?)) order by pair_id nulls first",
+        """select pair_id, left_key, right_key from merges
+           where left_key in (select unnest(?)) order by pair_id nulls first""",
         [person],
     )
     groups = {key: {key} for key in person}

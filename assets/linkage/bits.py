@@ -1,4 +1,4 @@
-"""Evidence in bits. A level is worth log2(m / u); a pair's bits plus the prior's log-odds are its posterior log-odds."""
+"""Evidence in bits. A level is worth log2(m / u); a pair's bits plus the prior are its posterior log-odds."""
 
 from typing import Any
 

@@ -15,7 +15,7 @@ Keys = Mapping[str, Pool]
 
 _OWNER_BITS = np.uint64(25)
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
-_ALWAYS_WHOLE = 4  # a block this small is never split
+_ALWAYS_WHOLE = 3  # a block this small is never split
 _NEIGHBOURS = 3
 _MOST_CANDIDATES = 40  # for one scan under one rule
 _SMALL_PORTFOLIO = 50_000  # the budget is generous below this, where time is no object
@@ -41,11 +41,11 @@ class Candidates:
 
 def keys_of(records: Records, groups: Groups, members: Array) -> Keys:
     keys = Pools(groups.pools.__getitem__)
-    for part, filed_under in records.spellings.items():
+    for part, filed_under in records.filings.items():
         which, values = groups.pools[part].gather(members)
         owners = members[which]
         keys[f"{part}_key"] = filed_under.regroup(values, owners, len(groups))
-        keys[f"{part}_initial"] = Pool.of(owners, records.names[part].texts.initials[values], len(groups))
+        keys[f"{part}_initial"] = Pool.of(owners, records.names[part].spellings.texts.initials[values], len(groups))
     return keys
 
 
@@ -65,11 +65,13 @@ def block(keys: Keys, members: Array, rules: Sequence[Rule], workers: Executor) 
             left, right = pairs_in_runs(starts[small], lengths[small])
             found.append(unordered(owners[left], owners[right]))
             split, budget = split + int((~fits).sum()), budget / 2
-            if further is None:
-                # Rows come in order of name, so neighbours in a block that nothing splits are its likeliest pairs.
-                left, right = pairs_in_runs(starts[~fits], lengths[~fits], _NEIGHBOURS)
+            # Rows come in order of name, so neighbours are a large block's likeliest pairs. They also tie its parts
+            # together, for when it is one prolific person's.
+            if further is None or (rule.budget >= 1 and len(found) == 1):
+                reach = _NEIGHBOURS if further is None and rule.budget >= 1 else 1
+                left, right = pairs_in_runs(starts[~fits], lengths[~fits], reach)
                 found.append(unordered(owners[left], owners[right]))
-            else:
+            if further is not None:
                 entries = _refined(keys[further], entries[np.repeat(~fits, lengths)])
         return distinct(np.concatenate(found)), split
 

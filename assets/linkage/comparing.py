@@ -9,9 +9,9 @@ from badgelink.assets.linkage import names
 from badgelink.assets.linkage.arrays import Array
 from badgelink.assets.linkage.bits import hundredths
 from badgelink.assets.linkage.groups import Groups
-from badgelink.assets.linkage.judges import Pairs
 from badgelink.assets.linkage.layout import Layout
 from badgelink.assets.linkage.models import model_of
+from badgelink.assets.linkage.pairs import Pairs
 from badgelink.assets.linkage.records import Records
 
 _CHUNK = 60_000  # pairs at a time: few enough for their arrays to stay in the processor's cache

@@ -1,10 +1,10 @@
-"""Every comparison and its levels. The numbering, the labels, the starting values and the explanation come from here."""
+"""Every comparison and its levels. The numbering, labels, starting values and explanations come from here."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from badgelink.assets.linkage import judges, names
-from badgelink.assets.linkage.judges import Pairs, Verdict
+from badgelink.assets.linkage import judges, name_judges, names
+from badgelink.assets.linkage.pairs import Judge
 from badgelink.assets.linkage.records import Extra
 
 
@@ -22,7 +22,7 @@ class Comparison:
     name: str
     field: str
     levels: tuple[Level, ...]  # numbered from 1, strongest first; 0 is missing, and worth nothing
-    judge: Callable[[Pairs], Verdict]
+    judge: Judge
     given: tuple[str, ...] = ()  # weighed apart by what these earlier comparisons found, so that a fact counts once
     is_neutral: bool = False  # worth nothing until the data show otherwise, and in no set order
 
@@ -67,8 +67,8 @@ EMPLOYER = Comparison(
     ),
     judges.employer,
 )
-GIVEN = Comparison("given", "first name", _name_levels("nickname or typo"), judges.given)
-SURNAME = Comparison("surname", "surname", _name_levels("typo or part of a double name"), judges.surname)
+GIVEN = Comparison("given", "first name", _name_levels("nickname, typo or swapped"), name_judges.given)
+SURNAME = Comparison("surname", "surname", _name_levels("typo, double name or swapped"), name_judges.surname)
 WORK_EMAIL = Comparison("work_email", "work email", _email_levels(0.9), judges.email("work_email"))
 WEBMAIL = Comparison("webmail", "webmail", _email_levels(0.8), judges.email("webmail"))
 PHONE = Comparison(

@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from badgelink.assets.linkage.arrays import Array, at, best_of, combine, distinct, firsts, pack, unpack
 from badgelink.assets.linkage.names import DIFFERENT, INITIAL, Names
+from badgelink.assets.linkage.spellings import UMLAUT
 from badgelink.assets.linkage.vocabulary import Vocabulary
 
 # Sharing is learnt from the data. This list only covers the inbox that one person happened to use so far.
@@ -30,7 +32,7 @@ class NamedRows:
         rows = rows[np.bincount(values[rows], minlength=count)[values[rows]] > 1]
         uses = combine(values[rows], self.given[rows], self.surname[rows])
         users = rows[firsts(uses)]
-        is_full = ~at(self.givens.is_initial, self.given[users], True)
+        is_full = ~at(self.givens.spellings.is_initial, self.given[users], True)
         usual = users[best_of(values[users], np.bincount(uses) + (is_full << 24), count)[values[users]]]
         users, usual = users[users != usual], usual[users != usual]
         given = _levels(self.givens, self.given[users], self.given[usual])
@@ -47,12 +49,10 @@ class NamedRows:
         whole = (self.given[rows] >= 0) & (self.surname[rows] >= 0) & (mailbox[rows] >= 0)
         rows = rows[whole]
         given, surname = (
-            self.givens.texts.texts.take(self.given[rows]),
-            self.surnames.texts.texts.take(self.surname[rows]),
+            self._texts(self.given[rows]),
+            self._texts(self.surname[rows]),
         )
-        letters = pc.replace_substring_regex(
-            mailboxes.texts.take(mailbox[rows]), r"\PL|([aou])e([b-df-hj-np-tv-z])", r"\1\2"
-        )
+        letters = pc.replace_substring_regex(mailboxes.texts.take(mailbox[rows]), f"[0-9._+-]|{UMLAUT}", r"\1\2")
         initial = pc.utf8_slice_codeunits(given, 0, 1)
         forms = [(given, surname), (surname, given), (initial, surname), (surname, initial), (given, "")]
         forms.append((given, pc.utf8_slice_codeunits(surname, 0, 1)))
@@ -72,22 +72,23 @@ class NamedRows:
     def is_placeholder(self, stand_ins: Array, mailbox: Array, mailboxes: Vocabulary) -> Array:
         """Names that stand in for someone, in languages that the staging models' word list does not cover.
 
-        Such a name turns up at many employers, its first part goes with no other surname, and it is either one word
-        twice or never the name that the mailbox was made from.
+        Such a name turns up at several employers, its first part goes with hardly any other surname, and no mailbox
+        is made from it. One word typed twice needs less to give it away.
         """
         name, people = combine(self.given, self.surname), firsts(stand_ins)
         holders = np.bincount(name[people], minlength=len(name))[name]
-        is_frequent = (holders >= 5) & (holders >= 0.8 * at(self.givens.frequencies.people, self.given, 0))
+        is_frequent = (holders >= 2) & (holders >= 0.7 * at(self.givens.frequencies.people, self.given, 0))
         rows = np.flatnonzero(is_frequent & (self.given >= 0) & (self.surname >= 0))
-        given = self.givens.texts.texts.take(self.given[rows])
-        is_doubled = pc.equal(given, self.surnames.texts.texts.take(self.surname[rows])).to_numpy(zero_copy_only=False)
+        given = self._texts(self.given[rows])
+        is_doubled = pc.equal(given, self._texts(self.surname[rows])).to_numpy(zero_copy_only=False)
         latin = rows[pc.string_is_ascii(given).to_numpy(zero_copy_only=False) & (mailbox[rows] >= 0)]
         addresses, spelt = (
             np.bincount(unpack(distinct(pack(name[some], mailbox[some])))[0], minlength=len(name))[name[rows]]
             for some in (latin, latin[self.spell(latin, mailbox, mailboxes)])
         )
         result = np.zeros(len(name), dtype=bool)
-        result[rows] = is_doubled | ((addresses >= 5) & (spelt * 10 < addresses))
+        is_unspelt = spelt * 10 < np.maximum(addresses, 1)
+        result[rows] = is_unspelt & np.where(is_doubled, (addresses >= 2) | (holders[rows] >= 4), addresses >= 6)
         return result
 
     def learn_nicknames(self, email: Array, registrations: int) -> Array:
@@ -95,7 +96,9 @@ class NamedRows:
 
         Relatives who share an inbox do that too, but pair their names by chance.
         """
-        rows = np.flatnonzero((email >= 0) & (self.surname >= 0) & ~at(self.givens.is_initial, self.given, True))
+        rows = np.flatnonzero(
+            (email >= 0) & (self.surname >= 0) & ~at(self.givens.spellings.is_initial, self.given, True)
+        )
         rows = rows[rows < registrations]
         holders = combine(email[rows], self.surname[rows])
         holder, given = unpack(distinct(pack(holders, self.given[rows])))
@@ -107,6 +110,9 @@ class NamedRows:
         x, y = unpack(keys)
         by_chance = 2 * unlike.sum() * self.givens.frequencies.share[x] * self.givens.frequencies.share[y]
         return keys[(times >= 3) & (times >= 30 * by_chance) & (times * 50 >= np.minimum(people[x], people[y]))]
+
+    def _texts(self, codes: Array) -> pa.Array:
+        return self.givens.spellings.texts.texts.take(codes)
 
 
 def _levels(names: Names, a: Array, b: Array) -> Array:

@@ -20,6 +20,8 @@ _MOST_ROWS, _BASE_PAIRS, _PAIRS_PER_FIELD, _THIN = 150_000, 6_000, 1_500, 30
 _WORTH_ACTING_BITS, _WORTH_DROPPING_BITS = 0.5, 1.5
 _REDUNDANT, _COPY = 0.25, 0.9  # how often the second field agrees among non-matches, once the first does
 _MOST_PARENTS = 3
+_ENOUGH_FIELDS = 10
+_PARTS_OF_FIELDS = ("middle", "webmail", "city", "country")  # of the name, the email and the place
 _NOT_FIELDS = ("timing", "shows")
 _ALWAYS_WEIGHED = ("employer", *NAME_PARTS, *CONTACTS)
 _COUNTED_TOGETHER = {
@@ -97,6 +99,16 @@ def audit(comparer: Comparer) -> tuple[tuple[Comparison, ...], list[Finding]]:
     sharing = dict(zip(fields, agreeing, strict=True))
     findings = [_measure(comparer, a, b, matches, random, sharing[a]) for a, b in combinations(fields, 2)]
     return _remedied(comparer.layout.comparisons, findings)
+
+
+def too_many_fields(findings: list[Finding]) -> str | None:
+    names = {side.name for finding in findings for side in (finding.first, finding.second)} - set(_PARTS_OF_FIELDS)
+    if len(names) <= _ENOUGH_FIELDS:
+        return None
+    return (
+        f"{len(names)} fields are compared. Past {_ENOUGH_FIELDS}, more of them mostly repeat what the others say: "
+        "see the dependence audit, and consider removing some from [extra]."
+    )
 
 
 def _likely_matches(comparer: Comparer, rows: Array) -> tuple[Array, Array]:

@@ -72,10 +72,7 @@ def maximise(
     while True:
         iteration += 1
         total = level_bits(layout, m, u)[cells].sum(axis=0) + patterns.shifts + np.log2(partners)
-        if patterns.owners is None:
-            posteriors = probability(total)
-        else:
-            posteriors = one_owner(np.exp2(total), patterns.owners)
+        posteriors = probability(total) if patterns.owners is None else one_owner(np.exp2(total), patterns.owners)
         expected = posteriors * patterns.weights
         matches = np.bincount(cells.ravel(), np.tile(expected, len(cells)), len(m))
         new_m, new_partners = np.where(held, start, smoothed(layout, matches, usual)), prior_of(expected.sum())

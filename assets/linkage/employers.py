@@ -46,6 +46,7 @@ class Employers:
         pair, word = words.shared(a[maybe], b[maybe])
         np.minimum.at(frequency, maybe[pair], self._word_shares[word])
         level[frequency < _DISTINCTIVE_WORD] = RELATED
+        frequency *= words.sizes[a] * words.sizes[b]  # any word of one might have met any word of the other
 
         joined, texts = self._joined
         shorter = np.minimum(texts.lengths[joined[a]], texts.lengths[joined[b]])
@@ -121,8 +122,7 @@ def resolve(
 
     of_row = np.where(work >= 0, at(of_domain, work), at(of_spelling, spelt)).astype(np.int32)
     of_company, count = of_spelling[joined], len(domains) + len(spellings)
-    listed = companies.codes_of(counted.column(0).combine_chunks())
-    company_people = np.bincount(listed[listed >= 0], counted.column(1).to_numpy()[listed >= 0], len(companies))
+    company_people = companies.totals(counted)
     # The table counts by company name. An employer known mostly by its domain keeps its own, larger count.
     by_domain = Frequencies.count(names, of_row, count).people
     frequencies = Frequencies(np.maximum(np.bincount(of_company, company_people, count), by_domain).astype(np.int64))

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from badgelink.assets.linkage.arrays import Array
-from badgelink.assets.linkage.bits import bits
 from badgelink.assets.linkage.em import PSEUDO_PAIRS, Patterns, Solution, maximise, smoothed
 from badgelink.assets.linkage.guards import EstimationError, fault_in, in_order
 from badgelink.assets.linkage.layout import Layout
@@ -65,8 +64,7 @@ def estimate(layout: Layout, model: Model, seen: Observations, m_from: str) -> F
         solution = solve(np.where(taken, chosen, solution.m), held | taken)
 
     is_thin = (layout.numbers > 0) & (unmeasured | (layout.block_totals(solution.matches) < PSEUDO_PAIRS))
-    typical = bits(np.maximum(solution.m, 1e-9), u)
-    ordered, disordered = in_order(layout, level_bits(layout, solution.m, u), typical, is_thin)
+    ordered, disordered = in_order(layout, level_bits(layout, solution.m, u), solution.m, u, is_thin)
     notes += [f"Disagreement on {field} came out above agreement, so it counts for nothing." for field in disordered]
     return Fit(
         m=solution.m,

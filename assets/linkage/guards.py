@@ -7,7 +7,7 @@ from badgelink.assets.linkage.em import PSEUDO_PAIRS, Patterns, Solution
 from badgelink.assets.linkage.layout import Layout
 
 _NAMES = ("given", "surname")
-_DISORDER_BITS = 1.0
+_DISORDER = 2
 
 
 class EstimationError(Exception):
@@ -31,12 +31,12 @@ def fault_in(layout: Layout, patterns: Patterns, solution: Solution) -> str | No
     return "EM grouped people by employer or by something else that they share, not by identity"
 
 
-def in_order(layout: Layout, bits: Array, typical: Array, is_thin: Array) -> tuple[Array, list[str]]:
-    """Bits under which a field's disagreement never counts for more than its agreement, and the fields that needed it.
+def in_order(layout: Layout, bits: Array, m: Array, u: Array, is_thin: Array) -> tuple[Array, list[str]]:
+    """Bits under which a field's disagreement never counts for more than its agreement, and the fields to report.
 
-    `typical` is what each level is worth for a value of ordinary frequency.
+    A field on which nearly all pairs agree can come out either way round by chance, and is put right without a word.
     """
-    bits, disordered = bits.copy(), []
+    bits, disordered, typical = bits.copy(), [], m / u
     for block in np.unique(layout.blocks[layout.numbers > 0]):
         cells = np.flatnonzero(layout.blocks == block)
         best, worst, comparison = cells[0], cells[-1], layout.cells[cells[0]].comparison
@@ -44,6 +44,6 @@ def in_order(layout: Layout, bits: Array, typical: Array, is_thin: Array) -> tup
             continue
         plain = cells[layout.rates[cells] == 0]
         bits[plain] = 0
-        if typical[worst] - typical[best] > _DISORDER_BITS and not is_thin[best]:
+        if typical[worst] > _DISORDER * typical[best] and m[worst] > 0.2 and not is_thin[best]:
             disordered.append(comparison.field)
     return bits, list(dict.fromkeys(disordered))

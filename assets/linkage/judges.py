@@ -1,76 +1,16 @@
 """How each field is compared. A judge gives every pair a level, and the frequency of the value that it agrees on."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import NamedTuple
-
 import numpy as np
+import pyarrow.compute as pc
 
 from badgelink.assets.linkage import employers, names
-from badgelink.assets.linkage.arrays import MISSING, Array, factorise, runs, unordered, unpack
-from badgelink.assets.linkage.groups import Groups
+from badgelink.assets.linkage.arrays import MISSING, Array, factorise, unordered, unpack
+from badgelink.assets.linkage.pairs import Judge, Pairs, Verdict
 from badgelink.assets.linkage.records import Records
 
 SAME, TYPO, DIFFERENT = 1, 2, 3
 _RECENT_DAYS = 550  # long enough to span two yearly editions
-# How many colleagues a person is taken to have who share their surname, and their seemingly personal number.
-_RELATIVES, _SWITCHBOARDS = 0.2, 0.02
-
-
-class Verdict(NamedTuple):
-    levels: Array
-    frequencies: Array
-    # Groups that hold many values agree on one by chance more often. This is the values tried for each that agreed.
-    tries: Array
-
-
-Judge = Callable[["Pairs"], Verdict]
-
-
-@dataclass
-class Pairs:
-    records: Records
-    groups: Groups
-    left: Array
-    right: Array
-    levels: dict[str, Array] = field(default_factory=dict)  # of the comparisons made so far
-    workplace: Array = field(default_factory=lambda: np.zeros(0, np.int32))  # the employer of a pair of colleagues
-
-    def __len__(self) -> int:
-        return len(self.left)
-
-    def values(self, name: str) -> tuple[Array, Array, Array]:
-        return self.groups.pools[name].cross(self.left, self.right)
-
-    def strongest(self, pair: Array, level: Array, frequency: Array | None = None, different: int = 0) -> Verdict:
-        """Each pair's best level among its values, with the commonest value that reaches it.
-
-        Values at the level `different` count as failed tries.
-        """
-        verdict = Verdict(np.zeros(len(self), np.int8), np.ones(len(self), np.float32), np.ones(len(self), np.float32))
-        frequency = np.ones(len(pair), np.float32) if frequency is None else np.minimum(frequency, 1, dtype=np.float32)
-        verdict.levels[pair], verdict.frequencies[pair] = level, frequency
-        repeated = pair[1:] == pair[:-1]
-        if repeated.any():
-            several = np.flatnonzero(np.append(repeated, False) | np.append(False, repeated))
-            pair, level, frequency = pair[several], level[several], frequency[several]
-            starts, lengths = runs(pair)
-            # Positive floats order as their bit patterns do, so one maximum settles level and frequency together.
-            best = np.maximum.reduceat((-level.astype(np.int64) << 32) | frequency.view(np.int32), starts)
-            agreed = np.add.reduceat(level != different, starts, dtype=np.int32)
-            pair = pair[starts]
-            verdict.levels[pair], verdict.frequencies[pair] = -(best >> 32), best.astype(np.int32).view(np.float32)
-            verdict.tries[pair] = np.where(agreed > 0, lengths / np.maximum(agreed, 1), 1)
-        return verdict
-
-    def frequency(self, name: str, pair: Array, value: Array, agree: Array) -> Array:
-        """Among colleagues, a value is as common as it is at their employer."""
-        shares = self.records.frequencies[name].share[value]
-        if name in self.records.local:
-            local = np.flatnonzero(agree & (self.workplace[pair] >= 0))
-            among_colleagues = self.records.local[name].share(self.workplace[pair[local]], value[local])
-            shares[local] = np.maximum(among_colleagues, shares[local])
-        return shares
+_SWITCHBOARDS = 0.02  # how many colleagues a person is taken to have who share their seemingly personal number
 
 
 def employer(pairs: Pairs) -> Verdict:
@@ -93,27 +33,6 @@ def employer(pairs: Pairs) -> Verdict:
     return verdict
 
 
-def given(pairs: Pairs) -> Verdict:
-    known = pairs.records.names["given"]
-    pair, a, b = pairs.values("given")
-    level, frequency = known.judge(a, b)
-    verdict = pairs.strongest(pair, level, frequency, names.DIFFERENT)
-    # A "J." on either side must not hide that one is John and the other Jane.
-    clashing = pair[(level == names.DIFFERENT) & ~known.is_initial[a] & ~known.is_initial[b]]
-    clashing = clashing[verdict.levels[clashing] == names.INITIAL]
-    verdict.levels[clashing], verdict.tries[clashing] = names.DIFFERENT, 1
-    return verdict
-
-
-def surname(pairs: Pairs) -> Verdict:
-    pair, a, b = pairs.values("surname")
-    verdict = pairs.strongest(pair, *pairs.records.names["surname"].judge(a, b), names.DIFFERENT)
-    # Relatives work together, so among colleagues with different first names no surname is rare.
-    related = np.flatnonzero((pairs.levels["given"] >= names.INITIAL) & (pairs.workplace >= 0))
-    verdict.frequencies[related] = np.maximum(verdict.frequencies[related], _RELATIVES / _staff(pairs, related))
-    return verdict
-
-
 def email(name: str) -> Judge:
     def judge(pairs: Pairs) -> Verdict:
         records, mailboxes = pairs.records, pairs.records.texts["mailbox"]
@@ -124,7 +43,7 @@ def email(name: str) -> Judge:
         at_one_domain = records.domain_of_email[a[unequal]] == records.domain_of_email[b[unequal]]
         # A mailbox is spelt from the name, so jon@ and jan@ are a typo only where the names themselves are the same.
         likeness = np.maximum(pairs.levels["given"], pairs.levels["surname"])[pair[unequal]]
-        near = np.flatnonzero(at_one_domain & (likeness <= names.VARIANT))
+        near = np.flatnonzero(at_one_domain & (likeness <= names.INITIAL))
         near = near[mailboxes.distance(x[near], y[near], 1) == 1]
         near = near[mailboxes.letters_differ(x[near], y[near])]
         level[unequal[near[likeness[near] == names.SAME]]] = TYPO
@@ -132,6 +51,10 @@ def email(name: str) -> Judge:
         # Nor does the same mailbox at another domain say anything: it is a rebrand, or a namesake.
         silent = pair[np.append(unequal[near], unequal[(x == y) & (name == "work_email")])]
         verdict.levels[silent[verdict.levels[silent] == DIFFERENT]] = 0
+        # paul@ passes from one Paul to the next, so it cannot show that a new surname is a marriage.
+        renamed = np.flatnonzero((a == b) & (pairs.levels["surname"][pair] == names.DIFFERENT))
+        first_names = pairs.groups.pools["given"].first[pairs.left[pair[renamed]]]
+        verdict.levels[pair[renamed[_are_first_names(records, a[renamed], first_names)]]] = 0
         return verdict
 
     return judge
@@ -143,7 +66,7 @@ def phone(pairs: Pairs) -> Verdict:
     unequal = np.flatnonzero(a != b)
     level[unequal[pairs.records.texts["phone"].distance(a[unequal], b[unequal], 1) == 1]] = TYPO
     # Among colleagues, a number that only these two have used may still be the switchboard.
-    frequency = np.maximum(_one_in_all(pairs.records), _SWITCHBOARDS / _staff(pairs, pair))
+    frequency = np.maximum(_one_in_all(pairs.records), _SWITCHBOARDS / pairs.staff(pair))
     return pairs.strongest(pair, level, frequency, DIFFERENT)
 
 
@@ -209,20 +132,23 @@ def shows(pairs: Pairs) -> Verdict:
 def badge(pairs: Pairs) -> Verdict:
     """A badge number means something only within its edition, so a person's other badges are left out."""
     pair, a, b = pairs.values("badge")
-    edition = pairs.records.badges.editions
-    here = edition[a] == edition[b]
-    return pairs.strongest(pair[here], 1 + (a != b)[here], pairs.records.badges.shares[a[here]])
+    badges = pairs.records.badges
+    # Under another first name the badge was lent or its number reused, and it says nothing of who wore it.
+    here = (badges.editions[a] == badges.editions[b]) & (pairs.levels["given"][pair] != names.DIFFERENT)
+    pair, a, b = pair[here], a[here], b[here]
+    may_be_lent = pairs.levels["surname"][pair] == names.DIFFERENT
+    frequency = np.maximum(badges.shares[a], may_be_lent / pairs.staff(pair))
+    return pairs.strongest(pair, 1 + (a != b), frequency)
 
 
 def _either(first_holds: Array, first: Verdict, second: Verdict) -> Verdict:
     return Verdict(*(np.where(first_holds, a, b) for a, b in zip(first, second, strict=True)))
 
 
-def _staff(pairs: Pairs, which: Array) -> Array:
-    """The head count of these pairs' employer; infinite for strangers."""
-    workplace, staff = pairs.workplace[which], np.full(len(which), np.inf, dtype=np.float32)
-    staff[workplace >= 0] = np.maximum(pairs.records.employers.frequencies.people[workplace[workplace >= 0]], 1)
-    return staff
+def _are_first_names(records: Records, emails: Array, first_names: Array) -> Array:
+    mailboxes = records.texts["mailbox"].texts.take(records.mailbox_of_email[emails])
+    spelt = records.names["given"].spellings.texts.texts.take(np.maximum(first_names, 0))
+    return pc.equal(mailboxes, spelt).to_numpy(zero_copy_only=False) & (first_names >= 0)
 
 
 def _one_in_all(records: Records) -> np.float32:

@@ -101,7 +101,7 @@ class Layout:
 
     def count(self, codes: Array, weights: Array | None = None) -> Array:
         """How many pairs, or how much weight, lands in each cell."""
-        return sum(np.bincount(cells, weights, len(self.cells)) for cells in codes + self.offsets)
+        return np.sum([np.bincount(cells, weights, len(self.cells)) for cells in codes + self.offsets], axis=0)
 
     def block_totals(self, counts: Array) -> Array:
         return np.bincount(self.blocks, counts)[self.blocks]

@@ -2,7 +2,7 @@
 
 import os
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
@@ -11,9 +11,11 @@ from badgelink.assets.linkage import tables
 from badgelink.assets.linkage.bits import PER_BIT, log_odds
 from badgelink.assets.linkage.comparing import Comparer
 from badgelink.assets.linkage.comparisons import BUILT_IN, FOR_SCANS, for_extras
-from badgelink.assets.linkage.dependence import audit
+from badgelink.assets.linkage.dependence import audit, too_many_fields
+from badgelink.assets.linkage.fitting import Fitter
 from badgelink.assets.linkage.layout import Layout
-from badgelink.assets.linkage.models import SCANS
+from badgelink.assets.linkage.model_tables import dependence_table, model_tables
+from badgelink.assets.linkage.models import COLLEAGUES, SCANS
 from badgelink.assets.linkage.records import Portfolio, read_records
 from badgelink.assets.linkage.rulings import read_rulings, rows_of
 from badgelink.assets.linkage.scans import match_scans
@@ -42,20 +44,24 @@ def link(portfolio: Portfolio, options: Options, decisions: pa.Table, labels: pa
         is_match = (left >= 0) & (right >= 0) & labels["is_same"].to_numpy(zero_copy_only=False).astype(bool)
         labelled = comparer.compare_rows(left[is_match], right[is_match]), labels["weight"].to_numpy()[is_match]
         cut_off = int(np.ceil(np.minimum(log_odds(options.merge_at), 1000) * PER_BIT))
-        linker = Linker(comparer, rulings, labelled, cut_off, options.m_from)
+        linker = Linker(comparer, rulings, Fitter(comparer, labelled, options.m_from), cut_off)
         stints, people = linker.link()
 
         pairs = workers.submit(tables.pair_tables, linker, people, options.review_at)
         scanner = Comparer(records, Layout(FOR_SCANS), workers)
+        rulings = rulings.given_people(people)
         owners = match_scans(scanner, people, rulings)
-        fits = {model: (comparer.layout, fit) for model, fit in linker.fits.items()}
+        fits = {model: (comparer.layout, fit) for model, fit in linker.fitter.fits.items()}
+        if notice := too_many_fields(findings):
+            layout, fit = fits[COLLEAGUES]
+            fits[COLLEAGUES] = layout, replace(fit, notes=(*fit.notes, notice))
         if len(records.keys) > records.registrations:
             fits[SCANS] = scanner.layout, owners.fit
         return {
             "clusters": tables.cluster_table(records, stints, people),
             **pairs.result(),
-            **tables.model_tables(fits),
-            "dependence_audit": tables.dependence_table(findings),
+            **model_tables(fits),
+            "dependence_audit": dependence_table(findings),
             "scan_candidates": tables.scan_table(records, scanner.layout, owners),
             "decision_conflicts": rulings.conflicts,
         }

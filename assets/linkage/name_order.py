@@ -27,12 +27,22 @@ def in_order(given: Array, surname: Array, email: Array, stand_ins: Array, size:
     names = distinct(pack(given[others], surname[others]))
     swapped[doubtful] = find(names, pack(surname[doubtful], given[doubtful])) >= 0
     given, surname = _turned(given, surname, swapped)
+    given, surname = _turned(given, surname, _is_registered_reversed(given, surname, len(stand_ins)))
     return _turned(given, surname, _crosses_usual_name(given, surname, email, len(stand_ins)))
 
 
 def either_order(given: Array, surname: Array) -> Array:
     """A code for each name that is the same whichever way round it was typed."""
     return combine(np.minimum(given, surname), np.maximum(given, surname))
+
+
+def _is_registered_reversed(given: Array, surname: Array, registrations: int) -> Array:
+    """Scans follow the registrations: a scan's name that is registered the other way round is turned."""
+    result, scans = np.zeros(len(given), dtype=bool), slice(registrations, None)
+    rows = np.flatnonzero(np.isin(given[:registrations], surname[scans], kind="table") & (surname[:registrations] >= 0))
+    names = distinct(pack(given[rows], surname[rows]), nearly_sorted=True)
+    result[scans] = (find(names, pack(surname[scans], given[scans])) >= 0) & (given[scans] >= 0) & (surname[scans] >= 0)
+    return result
 
 
 def _crosses_usual_name(given: Array, surname: Array, contact: Array, registrations: int) -> Array:

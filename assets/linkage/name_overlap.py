@@ -14,7 +14,7 @@ from badgelink.assets.linkage.names import Names
 
 _RARE, _COMMON = 0.02, 0.3  # namesakes expected of a name if its parts were independent
 _STIFFNESS, _LOOSEST, _STIFFEST = 1.0, 0.25, 10.0
-_ENOUGH = 100
+_ENOUGH, _WELL_KNOWN = 100, 6
 
 
 @dataclass(frozen=True)
@@ -37,10 +37,20 @@ def name_overlap(
         codes = combine(*columns) if len(columns) > 1 else columns[0] + 1
         return np.bincount(codes[people], minlength=int(codes.max(initial=0)) + 1).astype(np.float32)[codes]
 
-    country_share = np.maximum(count(country), 1) / max(len(people), 1)
+    # A country that hardly anyone gives may be a typo, and must not make every name in it look common.
+    country_share = np.maximum(count(country) / max(len(people), 1), 1 / SMALLEST_CROWD)
 
     def lift(name: Array) -> Array:
-        return np.maximum((count(name, country) + country_share / 2) / (count(name) + 0.5) / country_share, 1)
+        """How much commoner a name is in its holder's country. Rare names are taken to be as local as others there."""
+        everywhere, here = count(name), count(name, country)
+        known = people[(everywhere[people] >= _WELL_KNOWN) & (name[people] >= 0)]
+        size = int(country.max(initial=0)) + 2
+        local = np.bincount(country[known] + 1, (here[known] - 1) / (everywhere[known] - 1), size)
+        usual = (local[country + 1] + country_share) / (
+            np.bincount(country[known] + 1, minlength=size)[country + 1] + 1
+        )
+        share = (np.maximum(here - 2, 0) + usual) / (np.maximum(everywhere - 2, 0) + 1)
+        return np.where(country >= 0, np.maximum(share / country_share, 1), 1).astype(np.float32)
 
     given_lift, surname_lift = lift(given), lift(surname)
     expected = at(givens.frequencies.share, given, 0) * at(surnames.frequencies.share, surname, 0)

@@ -14,11 +14,12 @@ from badgelink.assets.linkage.employers import Employers, resolve
 from badgelink.assets.linkage.frequencies import SMALLEST_CROWD, Frequencies, LocalFrequencies, holdings
 from badgelink.assets.linkage.name_order import either_order, in_order
 from badgelink.assets.linkage.name_overlap import NameOverlap, name_overlap
-from badgelink.assets.linkage.names import Names, read_names
+from badgelink.assets.linkage.names import Names
 from badgelink.assets.linkage.pools import Pool
+from badgelink.assets.linkage.spellings import Spellings
 from badgelink.assets.linkage.vocabulary import Vocabulary, encode_in_order
 
-# Columns of the input table, besides `key`, `day`, `given`, `surname`, `company`, `mailbox`, `domain` and the extra fields.
+# Columns of the input table, besides key, day, given, surname, company, mailbox, domain and the extra fields.
 COUNTED_FIELDS = ("middle", "title", "function", "postcode", "city", "country", "attendee_type")
 PLAIN_FIELDS = ("phone", "show", "edition", "badge")
 _PERSONAL_FIELDS = ("middle", "attendee_type")  # no commoner at one employer than anywhere else
@@ -60,7 +61,7 @@ class Records:
     frequencies: Mapping[str, Frequencies]
     local: Mapping[str, LocalFrequencies]
     names: Mapping[str, Names]
-    spellings: Mapping[str, Pool]  # for each given name and surname, the names that blocking files it under
+    filings: Mapping[str, Pool]  # for each given name and surname, the names that blocking files it under
     overlap: NameOverlap
     employers: Employers
     mailbox_of_email: Array
@@ -82,12 +83,15 @@ def read_records(portfolio: Portfolio, workers: Executor) -> Records:
     encoding = {field: workers.submit(encode_in_order, rows[field], order) for field in fields}
 
     typed, name_texts = naming.result()
-    given, surname = typed[0::2].copy(), typed[1::2].copy()
+    respelt, spellings = Spellings.of(name_texts)
+    workers.submit(lambda: spellings.neighbours)
+    given, surname = at(respelt, typed[0::2]), at(respelt, typed[1::2])
     persons = either_order(given[:known], surname[:known])
     employers, domains = resolve(
         *encoding["company"].result(), *encoding["domain"].result(), persons, portfolio.employer_frequencies
     )
-    codes, texts = ({field: pending.result()[part] for field, pending in encoding.items()} for part in (0, 1))
+    codes = {field: pending.result()[0] for field, pending in encoding.items()}
+    texts = {field: pending.result()[1] for field, pending in encoding.items()}
     codes["employer"], employer_count = employers.of_row, len(employers.frequencies.people)
     stand_ins = combine(
         persons, np.where(employers.of_row >= 0, employers.of_row, employer_count + codes["postcode"] + 1)[:known]
@@ -103,9 +107,12 @@ def read_records(portfolio: Portfolio, workers: Executor) -> Records:
     email = combine(mailbox, domain)
     spelt_out, email = firsts(email), np.where(mailbox >= 0, email, MISSING)
 
-    given, surname = in_order(given, surname, email, stand_ins, len(name_texts))
-    reading = workers.submit(read_names, surname, name_texts, stand_ins, False, portfolio.surname_frequencies)
-    (given, givens), (surname, surnames) = read_names(given, name_texts, stand_ins, True), reading.result()
+    given, surname = in_order(given, surname, email, stand_ins, len(spellings))
+    givens = Names(spellings, Frequencies.count(stand_ins, given, len(spellings)), is_given=True)
+    # The table knows nothing of swapped names, whose surnames keep their own count.
+    in_table = np.bincount(respelt, name_texts.totals(portfolio.surname_frequencies), len(spellings)).astype(np.int64)
+    people = np.where(in_table > 0, in_table, Frequencies.count(stand_ins, surname, len(spellings)).people)
+    surnames = Names(spellings, Frequencies(people), is_given=False)
     overlap = workers.submit(name_overlap, given, surname, codes["country"], stand_ins, givens, surnames)
     named = NamedRows(given, surname, givens, surnames)
     learning = workers.submit(named.learn_nicknames, email, known)
@@ -115,7 +122,7 @@ def read_records(portfolio: Portfolio, workers: Executor) -> Records:
 
     named = NamedRows(codes["given"], codes["surname"], givens, surnames)
     switchboards = workers.submit(named.is_shared, codes["phone"], np.arange(known))
-    spelling = {"given": workers.submit(givens.blocking_keys), "surname": workers.submit(surnames.blocking_keys)}
+    filing = {"given": workers.submit(givens.blocking_keys), "surname": workers.submit(surnames.blocking_keys)}
     email = np.where(named.own_emails(email, mailbox, texts["mailbox"], known), email, MISSING)
     is_webmail = at(domains.is_public, domain, False)
     codes["work_email"], codes["webmail"] = np.where(is_webmail, MISSING, email), np.where(is_webmail, email, MISSING)
@@ -131,7 +138,7 @@ def read_records(portfolio: Portfolio, workers: Executor) -> Records:
         frequencies={field: pending.result()[0] for field, pending in counting.items()},
         local={field: pending.result()[1] for field, pending in counting.items() if field not in _PERSONAL_FIELDS},
         names={"given": givens, "surname": surnames},
-        spellings={part: pending.result() for part, pending in spelling.items()},
+        filings={part: pending.result() for part, pending in filing.items()},
         overlap=overlap.result(),
         employers=employers,
         mailbox_of_email=mailbox[spelt_out],

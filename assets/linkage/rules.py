@@ -1,4 +1,4 @@
-"""The blocking rules of each step. A `_key` files a name under its nicknames, its parts and what it may be a typo of."""
+"""The blocking rules of each step. A `_key` files a name under its nicknames, parts and likely spellings."""
 
 from collections.abc import Sequence
 
@@ -34,7 +34,6 @@ def within_employer(extras: Sequence[Extra]) -> list[Rule]:
 
 def across_employers(extras: Sequence[Extra]) -> list[Rule]:
     weak = {
-        "surname and initial": (("surname_key", "given_initial"), ("city", "function")),
         "surname and city": (("surname_key", "city"), ("given_initial",)),
         "first name and postcode": (("given_key", "postcode"), ("surname_initial",)),
         "first name and city": (("given_key", "city"), ("surname_initial",)),
@@ -44,7 +43,7 @@ def across_employers(extras: Sequence[Extra]) -> list[Rule]:
         *by_contact(),
         Rule("name", ("surname_key", "given_key"), ("function", "city", "country"), budget=1.2),
         Rule("surname and postcode", ("postcode", "surname_key"), ("given_initial",), budget=0.2),
-        Rule("surname, initial and city", ("city", "surname_key", "given_initial"), ("function",), budget=0.1),
+        Rule("surname and initial", ("surname_key", "given_initial"), ("city", "function"), budget=0.2),
         *(Rule(name, keys, splits, 0.2, only_without_employer=True) for name, (keys, splits) in weak.items()),
         *_extras(extras),
     ]

@@ -1,11 +1,11 @@
 """Reviewers' decisions, as links that must be made and links that no chain of merges may make."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
 
-from badgelink.assets.linkage.arrays import MISSING, Array, at, find
+from badgelink.assets.linkage.arrays import MISSING, Array, at, distinct, find, pack, tally, unpack
 from badgelink.assets.linkage.records import Records
 
 GONE = "a registration or scan is no longer in the input"
@@ -19,7 +19,18 @@ class Rulings:
     joins: tuple[Array, Array]  # no more than it takes to join every pair that is the same
     apart: tuple[Array, Array]
     scans: tuple[Array, Array, Array]  # a scan, a registration, and whether it is the owner's
+    scan_decisions: pa.Table  # the same, as given
     conflicts: pa.Table
+
+    def given_people(self, people: Array) -> "Rulings":
+        """Without the decisions about a scan that give it two owners, or both give and deny it one."""
+        scan, row, is_owner = self.scans
+        owners, denied = (distinct(pack(scan[side], people[row[side]])) for side in (is_owner, ~is_owner))
+        scans_owned, times = tally(unpack(owners)[0])
+        disputed = np.isin(scan, np.append(scans_owned[times > 1], unpack(np.intersect1d(owners, denied))[0]))
+        conflicts = pa.concat_tables([self.conflicts, _conflicts(self.scan_decisions, disputed, CONTRADICTED)])
+        kept = scan[~disputed], row[~disputed], is_owner[~disputed]
+        return replace(self, scans=kept, scan_decisions=self.scan_decisions.filter(~disputed), conflicts=conflicts)
 
     @property
     def rows(self) -> Array:
@@ -47,20 +58,24 @@ def read_rulings(records: Records, decisions: pa.Table) -> Rulings:
     is_broken = different & (chain[left] == chain[right])
     is_contradicted = is_broken | (same & np.isin(chain[left], chain[left[is_broken]]))
     joins = np.flatnonzero(same)[is_needed & ~is_contradicted[same]]
-    reported = np.flatnonzero(is_gone | is_contradicted)
-    conflicts = decisions.select(["left_key", "right_key", "is_same"]).take(reported)
-    reasons = pa.array([GONE, CONTRADICTED]).take(is_contradicted[reported].astype(np.int8))
+    conflicts = _conflicts(decisions, is_gone, GONE), _conflicts(decisions, is_contradicted, CONTRADICTED)
     return Rulings(
         joins=(left[joins], right[joins]),
         apart=(left[different], right[different]),
         scans=(left[is_scan], right[is_scan], is_same[is_scan]),
-        conflicts=conflicts.append_column("reason", reasons),
+        scan_decisions=decisions.filter(is_scan),
+        conflicts=pa.concat_tables(conflicts),
     )
 
 
 def joined(rulings: Rulings, count: int) -> Array:
     """For each row, one that stands for all those decided to be the same as it."""
     return _chains(*rulings.joins, count)[0]
+
+
+def _conflicts(decisions: pa.Table, which: Array, reason: str) -> pa.Table:
+    chosen = decisions.select(["left_key", "right_key", "is_same"]).filter(which)
+    return chosen.append_column("reason", pa.repeat(reason, len(chosen)))
 
 
 def _chains(left: Array, right: Array, count: int) -> tuple[Array, Array]:

@@ -119,7 +119,8 @@ def _candidates(
 def _random_attendees(scans: Array, editions: Array, attendance: _Attendance) -> tuple[Array, Array]:
     generator = np.random.default_rng(0)
     drawn = generator.choice(scans, min(RANDOM_PAIRS, 20 * len(scans)))
-    starts, ends = (np.searchsorted(unpack(attendance.keys)[0], editions[drawn], side) for side in ("left", "right"))
+    attended = unpack(attendance.keys)[0]
+    starts, ends = np.searchsorted(attended, editions[drawn]), np.searchsorted(attended, editions[drawn], "right")
     is_possible = ends > starts
     return drawn[is_possible], attendance.rows[generator.integers(starts[is_possible], ends[is_possible])]
 

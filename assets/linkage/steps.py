@@ -11,25 +11,19 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from badgelink.assets.linkage import rules
-from badgelink.assets.linkage.arrays import Array, combine, distinct, evenly, firsts, unordered, unpack
-from badgelink.assets.linkage.bits import PER_BIT
+from badgelink.assets.linkage.arrays import Array, combine, distinct, firsts, unordered, unpack
 from badgelink.assets.linkage.blocking import Candidates, Rule, block, keys_of
-from badgelink.assets.linkage.comparing import Compared, Comparer
-from badgelink.assets.linkage.em import Patterns, partners_given
-from badgelink.assets.linkage.estimate import Observations, estimate
-from badgelink.assets.linkage.frequencies import SMALLEST_CROWD
+from badgelink.assets.linkage.comparing import Comparer
+from badgelink.assets.linkage.fitting import Fitter
 from badgelink.assets.linkage.groups import Groups
 from badgelink.assets.linkage.ledger import MERGED, SUPERSEDED, Ledger, Page
 from badgelink.assets.linkage.merging import Edges, Merger
-from badgelink.assets.linkage.models import COLLEAGUES, MODELS, MOVERS, UNPLACED, Model
+from badgelink.assets.linkage.models import MOVERS
 from badgelink.assets.linkage.records import Records
 from badgelink.assets.linkage.rulings import Rulings, joined
-from badgelink.assets.linkage.sampling import RANDOM_PAIRS, count_non_matches, pairs_sharing
-from badgelink.assets.linkage.weights import Fit, prior_shift, score
+from badgelink.assets.linkage.weights import score
 
-MOST_FITTED = 60_000  # pairs for each model
 _BLOCK_AGAIN_BELOW = 0.6
-_MOST_ROWS_WEIGHED = 5  # or one prolific person would set the weights for everyone
 
 
 @dataclass(frozen=True)
@@ -43,11 +37,9 @@ class Blocked:
 class Linker:
     comparer: Comparer
     rulings: Rulings
-    labelled: tuple[Compared, Array]  # pairs labelled the same, and their sampling weights
+    fitter: Fitter
     cut_off: int
-    m_from: str
     ledger: Ledger = field(default_factory=Ledger)
-    fits: dict[Model, Fit] = field(default_factory=dict)
     blocked: list[Blocked] = field(default_factory=list)
 
     @property
@@ -73,14 +65,14 @@ class Linker:
         groups, group_of = _grouped(comparer, leads)
         members = np.flatnonzero((groups.pools["employer"].first >= 0) & records.is_named[groups.leads])
         left, right = self._block("employer", rules.within_employer(records.extras), groups, members)
-        self._fit_colleagues(groups, members, left, right, repeated, groups.rows[group_of[repeats]])
+        self.fitter.fit_colleagues(groups, members, left, right, repeated, groups.rows[group_of[repeats]])
 
         # Collapsing saved work and was no merge: each repeat still has to earn its place.
-        is_merged = score(comparer.layout, self.fits, repeated).total >= self.cut_off
+        is_merged = score(comparer.layout, self.fitter.fits, repeated).total >= self.cut_off
         numbers = self.ledger.write(Page("repeat", 1, repeated))
         self.ledger.outcomes[numbers[is_merged]] = MERGED
 
-        merger = Merger(comparer, self.fits, self.ledger, "employer", self.cut_off)
+        merger = Merger(comparer, self.fitter.fits, self.ledger, "employer", self.cut_off)
         apart = group_of[self.rulings.apart[0]], group_of[self.rulings.apart[1]]
         into, left_open = merger.merge(groups, left, right, comparer.compare(groups, left, right), apart)
         stints = groups.leads[into][group_of]
@@ -96,9 +88,9 @@ class Linker:
         carried = unordered(group_of[open_pairs.left], group_of[open_pairs.right])
         left, right = unpack(distinct(np.append(unordered(left, right), carried)))
         compared = comparer.compare(groups, left, right)
-        if MOVERS not in self.fits:
-            self._fit_strangers(groups, members, compared)
-        merger = Merger(comparer, self.fits, self.ledger, "career", self.cut_off)
+        if MOVERS not in self.fitter.fits:
+            self.fitter.fit_strangers(groups, members, compared)
+        merger = Merger(comparer, self.fitter.fits, self.ledger, "career", self.cut_off)
         apart = group_of[self.rulings.apart[0]], group_of[self.rulings.apart[1]]
         into, left_open = merger.merge(groups, left, right, compared, apart)
         return groups.leads[into][group_of], left_open.between(groups)
@@ -114,79 +106,6 @@ class Linker:
         )
         self.blocked.append(Blocked(step, step_rules, as_rows))
         return left, right
-
-    def _fit_colleagues(
-        self, groups: Groups, members: Array, left: Array, right: Array, repeated: Compared, repeat_sizes: Array
-    ) -> None:
-        """Fitted on single rows, weighted to stand for all pairs of rows: collapsing took the surest pairs away."""
-        records, comparer = self.records, self.comparer
-        sizes = np.minimum(groups.rows, _MOST_ROWS_WEIGHED)
-        repeat_weights = np.minimum(repeat_sizes, _MOST_ROWS_WEIGHED)
-        repeat_weights = repeat_weights * (repeat_weights - 1) / 2 / (repeat_sizes - 1)
-        total = len(left) + len(repeated)
-        drawn = evenly(total, MOST_FITTED)
-        blocked, repeats = drawn[drawn < len(left)], drawn[drawn >= len(left)] - len(left)
-        left, right = left[blocked], right[blocked]
-        compared = Compared.join(
-            [comparer.compare_rows(groups.leads[left], groups.leads[right]), repeated.take(repeats)]
-        )
-        weights = np.append(sizes[left] * sizes[right], repeat_weights[repeats]) * total / max(len(drawn), 1)
-
-        staff, employers = records.employers.frequencies, groups.pools["employer"].first[members]
-        rows = np.bincount(employers, sizes[members], len(staff.people))
-        exposure = float((rows * (rows - 1) / 2 / np.maximum(staff.people, 1)).sum())
-        leads = groups.leads[members]
-        non_matches = count_non_matches(
-            comparer,
-            Groups.singly(records),
-            COLLEAGUES,
-            leads,
-            employers,
-            pairs_sharing(employers, leads, RANDOM_PAIRS),
-        )
-        self._fit(COLLEAGUES, compared, weights, total, non_matches, staff.total, exposure)
-
-    def _fit_strangers(self, groups: Groups, members: Array, compared: Compared) -> None:
-        crowd, has_employer = max(len(members), SMALLEST_CROWD), groups.pools["employer"].first[members] >= 0
-        placed, unplaced, generator = members[has_employer], members[~has_employer], np.random.default_rng(0)
-        partners = (groups.rows[placed] + 1).sum() / 2 + len(unplaced) / 2
-        for model, sides, pairs in (
-            (MOVERS, (placed, placed), len(placed) ** 2 / 2),
-            (UNPLACED, (unplaced, members), len(unplaced) * partners),
-        ):
-            count = min(RANDOM_PAIRS, len(sides[0]) * len(sides[1]))
-            random = generator.choice(sides[0], count), generator.choice(sides[1], count)
-            non_matches = count_non_matches(self.comparer, groups, model, sides[0], np.zeros_like(sides[0]), random)
-            in_class = np.flatnonzero(compared.model == MODELS.index(model))
-            drawn = in_class[evenly(len(in_class), MOST_FITTED)]
-            weights = np.full(len(drawn), len(in_class) / max(len(drawn), 1))
-            self._fit(model, compared.take(drawn), weights, len(in_class), non_matches, crowd, pairs / crowd)
-
-    def _fit(
-        self,
-        model: Model,
-        compared: Compared,
-        weights: Array,
-        pairs: int,
-        non_matches: Array,
-        crowd: int,
-        exposure: float,
-    ) -> None:
-        layout, (labelled, label_weights) = self.comparer.layout, self.labelled
-        shifts = (
-            (compared.rarity.sum(axis=0) + compared.overlap) / PER_BIT + prior_shift(compared, None) - np.log2(crowd)
-        )
-        in_class = labelled.model == MODELS.index(model)
-        label_weights = label_weights[in_class] * in_class.sum() / max(label_weights[in_class].sum(), 1e-9)
-        seen = Observations(
-            patterns=Patterns.count(compared.codes, shifts, weights),
-            non_matches=non_matches,
-            labelled_matches=layout.count(labelled.codes[:, in_class], label_weights),
-            crowd=crowd,
-            pairs=pairs,
-            prior_of=partners_given(exposure, model.partners),
-        )
-        self.fits[model] = estimate(layout, model, seen, self.m_from)
 
 
 def _repeats(records: Records, decided_rows: Array) -> Array:

@@ -7,12 +7,14 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from anyascii import anyascii
 from rapidfuzz.distance import OSA, Prefix
 from rapidfuzz.process import cpdist
 
 from badgelink.assets.linkage.arrays import (
     MISSING,
     Array,
+    at,
     combine,
     distinct,
     firsts,
@@ -31,7 +33,8 @@ _HASHED_LETTERS = 64
 def encode_in_order(column: pa.ChunkedArray, order: Array) -> tuple[Array, "Vocabulary"]:
     """As `encode` on the rows taken in this order, without the cost of moving their text."""
     codes, vocabulary = encode(column)
-    codes = codes.take(order)
+    respelt, vocabulary = vocabulary.transliterated()
+    codes = at(respelt, codes.take(order))
     present = np.flatnonzero(codes >= 0)
     renumbered = combine(codes.take(present))
     texts = vocabulary.texts.take(codes[present[firsts(renumbered)]])
@@ -58,8 +61,31 @@ class Vocabulary:
         """Each text's code among the texts that a regular expression makes of them."""
         return encode(pc.replace_substring_regex(self.texts, pattern, replacement))
 
+    def in_latin(self, scripts: str) -> tuple[Array, pa.Array]:
+        """The codes of the texts that use these scripts, and those texts in Latin letters."""
+        foreign = np.flatnonzero(~pc.string_is_ascii(self.texts).to_numpy(zero_copy_only=False))
+        foreign = foreign[Vocabulary(self.texts.take(foreign)).matching(f"[{scripts}]")] if len(foreign) else foreign
+        spelt = [anyascii(text).lower().replace("'", "") or text for text in self.texts.take(foreign).to_pylist()]
+        return foreign, pa.array(spelt, pa.string())
+
+    def transliterated(self) -> tuple[Array, "Vocabulary"]:
+        """Codes under which Иванов is Ivanov. These alphabets map onto Latin letter by letter, and lose nothing."""
+        foreign, latin = self.in_latin(r"\p{Cyrillic}\p{Greek}")
+        codes = np.arange(len(self), dtype=np.int32)
+        if not len(foreign):
+            return codes, self
+        codes[foreign] = len(self) + np.arange(len(foreign))
+        return encode(pa.concat_arrays([self.texts, latin]).take(codes))
+
     def codes_of(self, texts: pa.Array) -> Array:
         return pc.index_in(texts, value_set=self.texts).fill_null(MISSING).to_numpy()
+
+    def totals(self, counted: pa.Table) -> Array:
+        """A table of (text, people) as the people for each code."""
+        codes, listed = encode(counted.column(0))
+        respelt, listed = listed.transliterated()
+        found = self.codes_of(listed.texts)[respelt[codes]]
+        return np.bincount(found[found >= 0], counted.column(1).to_numpy()[found >= 0], len(self))
 
     def matching(self, pattern: str) -> Array:
         return pc.match_substring_regex(self.texts, pattern).to_numpy(zero_copy_only=False)

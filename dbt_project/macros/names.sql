@@ -29,16 +29,21 @@ end)[1]
 regexp_replace({{ folded }}, '^({{ honorifics() }} )+|^(dr|mr|mrs|ms|prof|sir|herr|frau)$', '')
 {%- endmacro %}
 
+{# In other scripts a single character can be a whole name. #}
+{% macro initial() -%}
+[a-zа-яα-ω]
+{%- endmacro %}
+
 {# The given names without their initials, or the first initial where there is nothing else. #}
 {% macro given_key(names) -%}
 nullif(coalesce(
-    nullif(trim(regexp_replace(' ' || {{ names }} || ' ', ' ([a-z0-9] )+', ' ', 'g')), ''),
-    regexp_extract({{ names }}, '^[a-z]')
+    nullif(trim(regexp_replace(' ' || {{ names }} || ' ', ' ({{ initial() }} )+', ' ', 'g')), ''),
+    regexp_extract({{ names }}, '^{{ initial() }}')
 ), '')
 {%- endmacro %}
 
 {% macro middle_key(names) -%}
-nullif(regexp_extract({{ names }}, ' ([a-z])(?: |$)', 1), '')
+nullif(regexp_extract({{ names }}, ' ({{ initial() }})(?: |$)', 1), '')
 {%- endmacro %}
 
 {% macro surname_key(folded) -%}

@@ -1,0 +1,121 @@
+"""Links rows in this process, through the real intake and the real dbt SQL, without waiting for dbt and Dagster."""
+
+import csv
+from collections import defaultdict
+from dataclasses import dataclass
+
+import duckdb
+import jinja2
+import pyarrow as pa
+
+from badgelink.assets.intake.editions import find_editions
+from badgelink.assets.intake.reader import read_edition
+from badgelink.assets.linking import link_portfolio
+from badgelink.assets.pipeline.project import PROJECT
+from badgelink.assets.settings import load_settings
+
+MACROS = "".join(
+    (PROJECT / f"macros/{name}.sql").read_text()
+    for name in ("text", "names", "contacts", "work", "places", "normalised")
+)
+MODELS = {
+    model.partition("/")[2]: jinja2.Template(MACROS + (PROJECT / f"models/{model}.sql").read_text()).render(
+        ref=str, source=lambda _, table: table, config=lambda **_: ""
+    )
+    for model in ("staging/registrations", "staging/scans", "marts/surname_frequencies", "marts/employer_frequencies")
+}
+LINKS = pa.schema({"left_key": pa.int64(), "right_key": pa.int64(), "is_same": pa.bool_(), "weight": pa.float64()})
+
+
+def write(path, rows):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("w", newline="") as file:
+        writer = csv.DictWriter(file, list(dict.fromkeys(heading for row in rows for heading in row)))
+        writer.writeheader()
+        writer.writerows(rows)
+
+
+def read(path):
+    with path.open(newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def stage(data):
+    db, settings = duckdb.connect(), load_settings(data)
+    editions = [read_edition(edition, settings) for edition in find_editions(data)]
+    for table in ("raw_registrations", "raw_scans"):
+        db.register(table, pa.concat_tables(getattr(edition, table) for edition in editions))
+    for model, sql in MODELS.items():
+        db.execute(f"create table {model} as {sql}")
+    return db, settings
+
+
+@dataclass
+class Linked:
+    db: duckdb.DuckDBPyConnection
+
+    def rows(self, sql, *parameters):
+        return self.db.execute(sql, parameters).fetchall()
+
+    def key(self, own_id):
+        sql = "select registration_key from registrations where registration_id = $1 union select scan_key from scans where scan_id = $1"
+        return self.rows(sql, own_id)[0][0]
+
+    @property
+    def people(self):
+        found = defaultdict(set)
+        for registration, person in self.rows("select registration_id, person_id from registration_people"):
+            found[person].add(registration)
+        return {frozenset(person) for person in found.values()}
+
+    def are_one(self, *ids):
+        return any(set(ids) <= person for person in self.people)
+
+    def candidates(self, scan):
+        sql = """select registration_id, match_probability from scan_candidates join registrations using (registration_key)
+                 where scan_key = ? order by rank"""
+        return self.rows(sql, self.key(scan))
+
+
+def link(data, decisions=(), labels=(), **model):
+    """`decisions` and `labels` are (id, id, is_same)."""
+    db, settings = stage(data)
+    linked = Linked(db)
+    settings = settings.model_copy(update={"model": settings.model.model_copy(update=model)})
+    keys = dict(
+        linked.rows(
+            "select registration_id, registration_key from registrations union all select scan_id, scan_key from scans"
+        )
+    )
+    decided, labelled = (
+        pa.Table.from_pylist(
+            [dict(zip(LINKS.names, (keys.get(a, 0), keys.get(b, 0), same, 1.0), strict=True)) for a, b, same in links],
+            LINKS,
+        )
+        for links in (decisions, labels)
+    )
+    for name, table in link_portfolio(db, settings, decided, labelled).items():
+        db.from_arrow(table).create(name)
+    db.execute("""create table registration_people as
+                  select *, cluster_key as person_id from clusters join registrations using (registration_key)""")
+    db.execute(
+        """create table scan_matches as
+                  select scan_id, person_id, match_probability, if(match_probability >= ?, 'matched', 'review') as status
+                  from scan_candidates join scans using (scan_key) join registration_people using (registration_key)
+                  where rank = 1""",
+        [settings.model.merge_at],
+    )
+    return linked
+
+
+def row(own_id, name, email="", company="", **more):
+    first, _, last = name.partition(" ")
+    fields = {heading.replace("_", " "): value for heading, value in more.items()}
+    return {
+        "Registration ID": own_id,
+        "First Name": first,
+        "Last Name": last,
+        "Email": email,
+        "Company": company,
+        **fields,
+    }
