@@ -6,7 +6,7 @@ from badgelink.app.review.rows import QueuedRows, Row, rows_with_keys
 from badgelink.app.review.search import index_people
 from badgelink.assets.decisions.questions import Question
 from badgelink.assets.decisions.worklist import Worklist
-from badgelink.assets.linkage.bits import log_odds
+from badgelink.assets.reports.model_charts import cut_offs
 from badgelink.assets.store.labels import Question as AuditPair
 from badgelink.assets.store.labels import open_sample
 from badgelink.assets.warehouse import Warehouse
@@ -30,7 +30,7 @@ class Desk:
         [(merge_at, review_at, self.extra_headings)] = self.db.execute(
             "select merge_at, review_at, list_sort(json_keys(settings, '$.extra')) from run_info"
         ).fetchall()
-        self.cut_offs = {name: log_odds(p) for name, p in (("review", review_at), ("merge", merge_at)) if 0 < p < 1}
+        self.cut_offs = cut_offs(merge_at, review_at)
         self.worklist = Worklist(self.warehouse, self.db)
         self._sample: list[AuditPair] = []
         self._sampled_keys: set[int] = set()

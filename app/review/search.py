@@ -7,6 +7,7 @@ from duckdb import DuckDBPyConnection
 
 MOST_FOUND = 30
 _MOST_WORDS = 8
+_WORDS_RANKED = 2  # the longest; ranking costs far more than finding
 _ROWS_RANKED = 3000
 
 _PHONE = re.compile(r"[+(]?[\d ()./-]{7,}")
@@ -36,7 +37,11 @@ def index_people(db: DuckDBPyConnection) -> None:
         from (
             select person_id, ' ' || concat_ws(' ', first_name, last_name) || ' ' as name,
                 concat_ws(' ', first_name, last_name, given_key, surname_key, company, email, city, phone_key) as words
-            from registrations join registration_people using (registration_key))
+            from registrations join registration_people using (registration_key));
+        create temp table search_hits as
+        select person_id, concat_ws(' ', first_name, last_name), company, job_title, email,
+            concat_ws(', ', city, country), registration_count
+        from people
     """)
 
 
@@ -45,14 +50,7 @@ def search(db: DuckDBPyConnection, text: str) -> list[Hit]:
     people = list(dict.fromkeys([*_by_id(db, text.strip()), *_by_words(db, text)]))[: MOST_FOUND + 1]
     if not people:
         return []
-    rows = db.execute(
-        """
-        select person_id, concat_ws(' ', first_name, last_name), company, job_title, email,
-            concat_ws(', ', city, country), registration_count
-        from people where person_id in (select unnest(?))
-        """,
-        [people],
-    ).fetchall()
+    rows = db.execute("from search_hits where person_id in (select unnest(?))", [people]).fetchall()
     return sorted((Hit(*row) for row in rows), key=lambda hit: people.index(hit.person_id))
 
 
@@ -62,7 +60,7 @@ def _by_id(db: DuckDBPyConnection, text: str) -> list[str]:
         select person_id from registration_people
         where registration_id in ($text, $own_id)
             and $text in (registration_id, concat_ws('/', "show", edition, $own_id))
-        union select person_id from people where person_id = $text
+        union select person_id from search_hits where person_id = $text
         union select person_id from person_redirects where old_person_id = $text
         order by person_id limit $most
     """
@@ -78,7 +76,8 @@ def _by_words(db: DuckDBPyConnection, text: str) -> list[str]:
     plain = [_plain(f"${number}::varchar") for number in range(1, len(words) + 1)]
     found = " and ".join(f"contains(words, nullif({word}, ''))" for word in plain)
     closeness = " + ".join(
-        f"contains(name, ' ' || {word})::int + contains(name, ' ' || {word} || ' ')::int" for word in plain
+        f"contains(name, ' ' || {word})::int + contains(name, ' ' || {word} || ' ')::int"
+        for word in plain[:_WORDS_RANKED]
     )
     query = f"select person_id from search_index where {found} order by {closeness} desc, name, person_id limit"
     return [row[0] for row in db.execute(f"{query} {_ROWS_RANKED}", words).fetchall()]

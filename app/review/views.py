@@ -1,7 +1,6 @@
 """What the side-by-side page shows of a pair of people, a scan, or a pair from the audit's sample."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 from badgelink.app.review.desk import Desk, Item
@@ -58,5 +57,4 @@ def _sides(desk: Desk, left: Sequence[Row], right: Sequence[Row]) -> View:
 
 
 def _score(desk: Desk, evidence: Evidence) -> View:
-    telling = replace(evidence, parts=tuple(part for part in evidence.parts if part.bits))
-    return {"probability": evidence.probability, "waterfall": waterfall(telling, desk.cut_offs)}
+    return {"probability": evidence.probability, "waterfall": waterfall(evidence, desk.cut_offs)}
