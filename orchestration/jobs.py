@@ -1,6 +1,6 @@
 """The one job, and how a run of it names its editions."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import dagster as dg
@@ -43,7 +43,7 @@ def partition_tags(partitions: list[str], editions: Collection[str]) -> dict[str
     return {RANGE_START: covered[0], RANGE_END: covered[-1]}
 
 
-def editions_of(run: dg.DagsterRun, instance: dg.DagsterInstance) -> list[str] | None:
+def editions_of(run: dg.DagsterRun, instance: dg.DagsterInstance) -> Sequence[str] | None:
     """The editions that a run was launched for, or None for all of them.
 
     Dagster splits a backfill into several runs. The first takes every edition of it, so that the portfolio is
@@ -51,12 +51,12 @@ def editions_of(run: dg.DagsterRun, instance: dg.DagsterInstance) -> list[str] |
     """
     if backfill := BACKFILL in run.tags and instance.get_backfill(run.tags[BACKFILL]):
         if not backfill.is_asset_backfill:
-            return list(backfill.partition_names or [])
+            return backfill.partition_names
         with dg.partition_loading_context(dynamic_partitions_store=instance):
             graph = dg.Definitions(
                 all_assets(lineage={}), resources={RESOURCE: dg.ResourceDefinition.none_resource()}
             ).resolve_asset_graph()
-            return list(backfill.get_asset_backfill_data(graph).get_partition_names()) or None
+            return backfill.get_asset_backfill_data(graph).get_partition_names() or None
     if PARTITION in run.tags:
         return [run.tags[PARTITION]]
     if RANGE_START in run.tags:

@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import signal
 import socket
 import sys
 from pathlib import Path
@@ -46,6 +47,8 @@ def run(args: argparse.Namespace) -> None:
         definitions.__name__,
     ]
     quiet = {"PYTHONWARNINGS": "ignore"}  # Dagster's advice to its programmers is no use to an organiser
+    # A shell starts background jobs deaf to Ctrl-C, and Dagster would then ignore `kill` as well.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     os.chdir(home)  # Dagster would take settings and modules from the user's own folder
     # Dagster takes this process's place, so that it gets the signal to stop and ends its own children.
     os.execve(sys.executable, [sys.executable, "-m", "dagster", "dev", *options], os.environ | places | quiet)

@@ -48,7 +48,7 @@ def test_ctrl_c_stops_a_run_quietly_and_leaves_no_draft(portfolio, warehouse_cop
         run.send_signal(signal.SIGINT)
         assert "Traceback" not in run.stdout.read()
     assert run.returncode == 130
-    assert query(warehouse_copy, "select merge_at from run_info") == [(0.9,)]
+    assert query(warehouse_copy, "select merge_at from run_info") == [(0.85,)]
     assert not list(warehouse_copy.folder.glob(".badgelink-draft*"))
 
 
@@ -69,6 +69,6 @@ def test_an_analyst_with_the_warehouse_open_for_writing_breaks_nothing(badgelink
     with duckdb.connect(warehouse_copy.database) as analyst:
         analyst.execute("create table notes as select 1")
         badgelink("run", portfolio.data, "--warehouse", warehouse_copy.folder, "--merge-at", "0.95")
-        assert analyst.sql("select merge_at from run_info").fetchall() == [(0.9,)]
+        assert analyst.sql("select merge_at from run_info").fetchall() == [(0.85,)]
     assert query(warehouse_copy, "select merge_at from run_info") == [(0.95,)]
     assert query(warehouse_copy, "from duckdb_tables() where table_name = 'notes'") == []

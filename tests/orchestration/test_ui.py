@@ -42,6 +42,10 @@ def ui(badgelink, tmp_path_factory):
                 yield SimpleNamespace(url=url, port=port, data=data, warehouse=warehouse, instance=instance)
         finally:
             server.terminate()
+            try:
+                server.wait(timeout=90)
+            finally:
+                server.kill()
 
 
 def finished(runs):
