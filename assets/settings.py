@@ -25,7 +25,7 @@ class Dates(Section):
 
 
 class Model(Section):
-    merge_at: float = Field(default=0.9, gt=0, le=1, strict=True)
+    merge_at: float = Field(default=0.85, gt=0, le=1, strict=True)
     review_at: float = Field(default=0.2, gt=0, le=1, strict=True)
     m_from: Literal["em", "bootstrap", "labels"] = "em"
 

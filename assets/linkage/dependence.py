@@ -71,8 +71,17 @@ class Finding:
     matches: Agreement
     non_matches: Agreement
     is_thin: bool
+    first_follows: float  # how often the first field agrees for two people, once the second does
     remedy: str = "none"
     reason: str = "they agree independently, or nearly so"
+
+    @property
+    def is_copy(self) -> bool:
+        """An extra field that follows from another, or that spells it out in a way that many people share."""
+        follows, matches = self.non_matches.second_given_first, self.matches
+        is_coarser = follows > _COPY and matches.second_given_first > _COPY
+        is_respelt = follows >= _REDUNDANT and min(self.first_follows, matches.both / matches.second) > _COPY
+        return self.second.name.startswith("extra") and (is_coarser or is_respelt)
 
     @property
     def overstated(self) -> float:
@@ -97,7 +106,7 @@ def audit(comparer: Comparer) -> tuple[tuple[Comparison, ...], list[Finding]]:
         compared.take(np.arange(*span)) for span in zip(np.append(0, ends), ends, strict=False)
     )
     sharing = dict(zip(fields, agreeing, strict=True))
-    findings = [_measure(comparer, a, b, matches, random, sharing[a]) for a, b in combinations(fields, 2)]
+    findings = [_measure(comparer, a, b, matches, random, sharing[a], sharing[b]) for a, b in combinations(fields, 2)]
     return _remedied(comparer.layout.comparisons, findings)
 
 
@@ -125,7 +134,13 @@ def _likely_matches(comparer: Comparer, rows: Array) -> tuple[Array, Array]:
 
 
 def _measure(
-    comparer: Comparer, first: Comparison, second: Comparison, matches: Compared, random: Compared, sharing: Compared
+    comparer: Comparer,
+    first: Comparison,
+    second: Comparison,
+    matches: Compared,
+    random: Compared,
+    sharing: Compared,
+    sharing_second: Compared,
 ) -> Finding:
     studied = (first.name, second.name)
     if studied == NAME_PARTS:
@@ -151,7 +166,8 @@ def _measure(
     is_thin = min(len(a), len(follows)) < _THIN
     given_first = base_second if is_thin or follows.sum() < 3 else rate(follows)
     among_matches = Agreement(rate(a), rate(b), rate(a & b))
-    return Finding(first, second, among_matches, Agreement(base_first, base_second, base_first * given_first), is_thin)
+    among_others = Agreement(base_first, base_second, base_first * given_first)
+    return Finding(first, second, among_matches, among_others, is_thin, rate(agreements(sharing_second)[0]))
 
 
 def _remedied(
@@ -164,16 +180,15 @@ def _remedied(
         first, second = finding.first.name, finding.second.name
         follows = finding.non_matches.second_given_first
         is_dependent = finding.overstated >= _WORTH_ACTING_BITS and second not in _ALWAYS_WEIGHED
-        is_copy = follows > _COPY and finding.matches.second_given_first > _COPY and second.startswith("extra")
         if (first, second) in _COUNTED_TOGETHER:
             remedy = "combine", _COUNTED_TOGETHER[first, second]
         elif first in parents[second]:
             remedy = "combine", f"{finding.second.field} is weighed apart by whether {finding.first.field} agrees"
         elif dropped & {first, second}:
             remedy = "none", "one of the two is dropped as a copy of another field"
-        elif is_dependent and is_copy and finding.overstated >= _WORTH_DROPPING_BITS:
+        elif is_dependent and finding.is_copy and finding.overstated >= _WORTH_DROPPING_BITS:
             dropped.add(second)
-            remedy = "drop", f"{finding.second.field} follows from {finding.first.field}, for one person or two"
+            remedy = "drop", f"{finding.second.field} is a copy of {finding.first.field}, for one person or two"
         elif first == "employer" and finding.overstated >= _WORTH_ACTING_BITS:
             remedy = "mixture", f"colleagues often share {finding.second.field}, so they are a class with its own u"
         elif is_dependent and follows >= _REDUNDANT and len(parents[second]) < _MOST_PARENTS:

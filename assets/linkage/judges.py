@@ -48,8 +48,10 @@ def email(name: str) -> Judge:
         near = near[mailboxes.letters_differ(x[near], y[near])]
         level[unequal[near[likeness[near] == names.SAME]]] = TYPO
         verdict = pairs.strongest(pair, level, np.full(len(pair), _one_in_all(records)))
-        # Nor does the same mailbox at another domain say anything: it is a rebrand, or a namesake.
-        silent = pair[np.append(unequal[near], unequal[(x == y) & (name == "work_email")])]
+        # Nor does the same mailbox at another of an employer's domains say anything: a rebrand, or a namesake.
+        silent = pair[
+            np.append(unequal[near], unequal[(x == y) & (pairs.workplace[pair[unequal]] >= 0) & (name == "work_email")])
+        ]
         verdict.levels[silent[verdict.levels[silent] == DIFFERENT]] = 0
         # paul@ passes from one Paul to the next, so it cannot show that a new surname is a marriage.
         renamed = np.flatnonzero((a == b) & (pairs.levels["surname"][pair] == names.DIFFERENT))

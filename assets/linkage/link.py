@@ -37,7 +37,9 @@ def link(portfolio: Portfolio, options: Options, decisions: pa.Table, labels: pa
         records = read_records(portfolio, workers)
         del portfolio  # the codes stand for its text from here on
         comparisons, findings = audit(Comparer(records, Layout((*BUILT_IN, *for_extras(records.extras))), workers))
-        comparer = Comparer(records, Layout(comparisons), workers)
+        layout = Layout(comparisons)
+        records = replace(records, extras=[extra for extra in records.extras if extra.column in layout.names])
+        comparer = Comparer(records, layout, workers)
         rulings = read_rulings(records, decisions)
 
         left, right = rows_of(records, labels)

@@ -68,8 +68,8 @@ class Names:
         ways[used[spellings.sound_alike(a[used], b[used])]] = _FEW_WAYS
         ways[spellings.is_part(a, b)] = _FEW_WAYS
         if self.is_given:
-            stretched = np.flatnonzero((shorter >= 3) & (longer - shorter >= 3) & (ways == 0))
-            ways[stretched[texts.is_start(a[stretched], b[stretched])]] = _SHORTENINGS
+            stretched = np.flatnonzero((shorter >= 3) & (longer - shorter >= 2) & (ways == 0))
+            ways[stretched[spellings.is_short_form(a[stretched], b[stretched])]] = _SHORTENINGS
             # A dropped last letter looks like a change of gender, so a one-off beside a common name is still a typo.
             is_slip = (self._rarer(a, b) <= 1) & (self._commoner(a, b) >= 20) & ~both_stand
             close = np.flatnonzero((slips == 1) & ~is_slip)

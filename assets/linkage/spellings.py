@@ -58,6 +58,24 @@ class Spellings:
         """In Chinese, Japanese or Korean one character is a whole syllable, and no slip of the finger."""
         return ~self.texts.matching(r"[\p{Han}\p{Hangul}\p{Hiragana}\p{Katakana}]")
 
+    def is_short_form(self, a: Array, b: Array) -> Array:
+        """Alex of Alexander and Susi of Susanne, but not Paul of Pauline."""
+        result = self.texts.initials[a] == self.texts.initials[b]
+        a, b = a[result], b[result]
+        short, full = np.where(self.texts.lengths[a] < self.texts.lengths[b], (a, b), (b, a))
+        ending = self._is_diminutive[short] & (self.texts.lengths[short] > 3)
+        is_feminine_of = self._is_feminine[full] & (self.texts.lengths[full] - self.texts.lengths[short] <= 4) & ~ending
+        result[result] = (self.texts.common_start(a, b) >= self.texts.lengths[short] - ending) & ~is_feminine_of
+        return result
+
+    @cached_property
+    def _is_diminutive(self) -> Array:
+        return self.texts.matching("[iy]$")
+
+    @cached_property
+    def _is_feminine(self) -> Array:
+        return self.texts.matching("([in]n|ett|ell|i)[ae]$")
+
     def sound_alike(self, a: Array, b: Array) -> Array:
         return self._alike_once_rewritten(a, b, _SOUNDS)
 

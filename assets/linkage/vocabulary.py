@@ -134,8 +134,11 @@ class Vocabulary:
             (common == self._letter_sets[a]) | (common == self._letter_sets[b])
         )
         a, b = a[result], b[result]
-        result[result] = self._measure(a, b, Prefix.similarity) == np.minimum(self.lengths[a], self.lengths[b])
+        result[result] = self.common_start(a, b) == np.minimum(self.lengths[a], self.lengths[b])
         return result
+
+    def common_start(self, a: Array, b: Array) -> Array:
+        return self._measure(a, b, Prefix.similarity)
 
     def neighbours(self) -> tuple[Array, Array]:
         """Texts one keystroke apart, each pair both ways round. They are equal once either or both drop a letter."""

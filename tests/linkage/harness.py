@@ -3,6 +3,7 @@
 import csv
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import cached_property
 
 import duckdb
 import jinja2
@@ -58,8 +59,12 @@ class Linked:
         return self.db.execute(sql, parameters).fetchall()
 
     def key(self, own_id):
-        sql = "select registration_key from registrations where registration_id = $1 union select scan_key from scans where scan_id = $1"
-        return self.rows(sql, own_id)[0][0]
+        return self.keys.get(own_id, 0)
+
+    @cached_property
+    def keys(self):
+        sql = "select registration_id, registration_key from registrations union select scan_id, scan_key from scans"
+        return dict(self.rows(sql))
 
     @property
     def people(self):
@@ -72,8 +77,8 @@ class Linked:
         return any(set(ids) <= person for person in self.people)
 
     def candidates(self, scan):
-        sql = """select registration_id, match_probability from scan_candidates join registrations using (registration_key)
-                 where scan_key = ? order by rank"""
+        sql = """select registration_id, match_probability
+                 from scan_candidates join registrations using (registration_key) where scan_key = ? order by rank"""
         return self.rows(sql, self.key(scan))
 
 
@@ -82,14 +87,9 @@ def link(data, decisions=(), labels=(), **model):
     db, settings = stage(data)
     linked = Linked(db)
     settings = settings.model_copy(update={"model": settings.model.model_copy(update=model)})
-    keys = dict(
-        linked.rows(
-            "select registration_id, registration_key from registrations union all select scan_id, scan_key from scans"
-        )
-    )
     decided, labelled = (
         pa.Table.from_pylist(
-            [dict(zip(LINKS.names, (keys.get(a, 0), keys.get(b, 0), same, 1.0), strict=True)) for a, b, same in links],
+            [dict(zip(LINKS.names, (linked.key(a), linked.key(b), same, 1.0), strict=True)) for a, b, same in links],
             LINKS,
         )
         for links in (decisions, labels)
@@ -100,7 +100,8 @@ def link(data, decisions=(), labels=(), **model):
                   select *, cluster_key as person_id from clusters join registrations using (registration_key)""")
     db.execute(
         """create table scan_matches as
-                  select scan_id, person_id, match_probability, if(match_probability >= ?, 'matched', 'review') as status
+                  select scan_id, person_id, match_probability,
+                      if(match_probability >= ?, 'matched', 'review') as status
                   from scan_candidates join scans using (scan_key) join registration_people using (registration_key)
                   where rank = 1""",
         [settings.model.merge_at],

@@ -41,8 +41,8 @@ def test_copies_of_other_fields_bring_no_false_merges(crowd, linked_crowd, with_
 
 
 def test_the_audit_names_each_copy_and_its_remedy(with_copies):
-    assert remedies(with_copies, "Domain")["employer"] in ("mixture", "drop")
-    assert remedies(with_copies, "Firm")["employer"] in ("mixture", "drop")
+    assert remedies(with_copies, "Domain")["employer"] == "mixture"
+    assert remedies(with_copies, "Firm")["employer"] == "drop"
     assert remedies(with_copies, "Area")["postcode"] in ("combine", "drop")
     assert remedies(with_copies, "Family")["surname"] == "drop"
     assert with_copies.rows("select count(*) from match_weights where field = 'Family'") == [(0,)]

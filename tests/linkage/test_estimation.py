@@ -112,5 +112,6 @@ def test_labelled_pairs_reach_the_weights(crowd, linked_crowd):
     labels = [(*sorted(person)[:2], True) for person in sorted(map(sorted, linked_crowd.people)) if len(person) > 1][
         :200
     ]
-    sql = "select source, m = m_labels, abs(m - m_em) < 0.1 from match_weights where model = 'same employer' and comparison = 'surname' and level = 1"
+    sql = """select source, m = m_labels, abs(m - m_em) < 0.1 from match_weights
+             where model = 'same employer' and comparison = 'surname' and level = 1"""
     assert link(crowd / "data", labels=labels, m_from="labels").rows(sql) == [("labels", True, True)]

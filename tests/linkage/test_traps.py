@@ -7,6 +7,7 @@ import pytest
 from tests.linkage.harness import link, row, write
 
 ONE_PERSON = {
+    "short form": [row("", f"{name} Lindenzweig", company="Kinolza") for name in ("Traudi", "Traudelinde")],
     "umlaut": [row("", "Jörg Müllerstein", company="Obrasco GmbH"), row("", "JOERG MUELLERSTEIN", company="Obrasco")],
     "swapped": [row("", "Ottilie Vrandecic", company="Halvix"), row("", "Vrandecic Ottilie", company="Halvix Ltd")],
     "nickname": [row("", "William Tregarrick", company="Pendlow"), row("", "Bill Tregarrick", company="Pendlow")],
@@ -34,6 +35,7 @@ ONE_PERSON = {
     "prolific, no employer": [row("", "Isolde Wrexhamby", Postcode="ZZ9 9ZZ", Job_Title="Sculptor")] * 1000,
 }
 DIFFERENT_PEOPLE = {
+    "feminine form": [row("", f"{name} Hazzelwick", company="Orrum") for name in ("Gotthard", "Gotthardine")],
     "two Pauls": [row("", name, "paul@vexley.example", "Vexley") for name in ("Paul Radby", "Paul Ashaler")],
     "one letter": [row("", "Daniel Prockterby", company="Wexlo"), row("", "Daniela Prockterby", company="Wexlo")],
     "relatives": [
@@ -103,8 +105,8 @@ def test_an_initial_that_fits_two_people_joins_neither_and_goes_to_review(linked
 
 
 def test_a_shared_inbox_is_only_its_namesakes_own(linked):
-    sql = "select has_own_email from registration_people where registration_id like 'assistant %' order by registration_id"
-    assert linked.rows(sql) == [(True,), (False,), (False,)]
+    sql = "select first_name from registration_people where registration_id like 'assistant %' and has_own_email"
+    assert linked.rows(sql) == [("Tess",)]
 
 
 def test_a_block_that_is_too_large_is_split_and_counted(linked):
