@@ -27,19 +27,17 @@ def run(args: argparse.Namespace) -> None:
         if args.labels:
             lines.append(read_labels(warehouse, args.labels, args.by))
         crossed = crossed_pairs(before, after)
-        sample = crossed.sample(warehouse)
+        earlier = crossed.sample(warehouse)
+        sample = earlier or (crossed.draw(warehouse, SAMPLE_SIZE) if crossed.strata else None)
         questions = [*all_questions(other).values(), *all_questions(warehouse).values()]
         labelled = {question.question_id: question for question in questions if question.is_same is not None}
         changes = list_changes(before, after, crossed, list(labelled.values()))
         lines += compare_findings(changes, sample)
         if listing:
             write_sheet(changes, listing)
-        if sample is None and crossed.strata:
-            lines.append(write_questions(after, crossed.draw(warehouse, SAMPLE_SIZE).unlabelled, path, "compare OTHER"))
-        elif sample and sample.unlabelled:
-            lines.append(
-                write_questions(after, sample.unlabelled, path, "compare OTHER")
-                if args.to
-                else still_open(sample.unlabelled)
-            )
+        if sample and sample.unlabelled:
+            if earlier and not args.to:
+                lines.append(still_open(sample.unlabelled))
+            else:
+                lines.append(write_questions(after, sample.unlabelled, path, "compare OTHER"))
     print("\n\n".join(lines))
