@@ -79,9 +79,9 @@ class Fitter:
             weights = np.full(len(drawn), len(in_class) / max(len(drawn), 1))
             self._fit(model, compared.take(drawn), weights, len(in_class), non_matches, crowd, pairs / crowd)
         # EM's prior is for any two stints. Merging discounts a pair for each rival that is found, so it needs the
-        # prior of two stints that have none, which is higher by about the partners that a stint usually has.
+        # prior of two stints that have none, which is higher for each of them by the partners that a stint usually has.
         partners = self.fits[MOVERS].partners
-        self.fits[MOVERS] = replace(self.fits[MOVERS], partners=partners * (1 + min(partners, _MOST_PARTNERS)))
+        self.fits[MOVERS] = replace(self.fits[MOVERS], partners=partners * (1 + min(partners, _MOST_PARTNERS)) ** 2)
 
     def _fit(
         self,

@@ -12,6 +12,7 @@ from badgelink.assets.linkage.spellings import Spellings
 
 SAME, VARIANT, INITIAL, DIFFERENT = 1, 2, 3, 4
 VARIANT_RATE = 0.05
+_WELL_KNOWN = 20  # people
 
 # In how many ways a name can vary, by kind: there are few nicknames for William, and many mistypings.
 _FEW_WAYS, _SHORTENINGS, _ONE_SLIP, _TWO_SLIPS = 2, 6, 40, 400
@@ -63,15 +64,19 @@ class Names:
         ways[(slips == 2) & (longer >= 6)] = _TWO_SLIPS
         ways[(slips == 1) & (longer >= 3) & spellings.is_spelt[a] & spellings.is_spelt[b]] = _ONE_SLIP
         ways[both_stand] = 0
+        # Two slips in a short name make another name, unless they make one that nobody else has.
+        is_slip = (self._rarer(a, b) <= 1) & (self._commoner(a, b) >= _WELL_KNOWN) & ~both_stand
+        ways[(slips == 2) & (longer >= 5) & is_slip & (texts.initials[a] == texts.initials[b])] = _TWO_SLIPS
         # A one-off spelling is as telling however it came about, so only names that others use need listening to.
         used = np.flatnonzero((slips <= 2) & ((ways == 0) | (self._rarer(a, b) > 1)))
         ways[used[spellings.sound_alike(a[used], b[used])]] = _FEW_WAYS
+        unlike = np.flatnonzero((ways == 0) & (self._rarer(a, b) <= 1) & (longer - shorter >= 3))
+        ways[unlike[spellings.is_part(a[unlike], b[unlike], allow_slip=True)]] = _TWO_SLIPS
         ways[spellings.is_part(a, b)] = _FEW_WAYS
         if self.is_given:
             stretched = np.flatnonzero((shorter >= 3) & (longer - shorter >= 2) & (ways == 0))
             ways[stretched[spellings.is_short_form(a[stretched], b[stretched])]] = _SHORTENINGS
             # A dropped last letter looks like a change of gender, so a one-off beside a common name is still a typo.
-            is_slip = (self._rarer(a, b) <= 1) & (self._commoner(a, b) >= 20) & ~both_stand
             close = np.flatnonzero((slips == 1) & ~is_slip)
             ways[close[spellings.differ_in_ending(a[close], b[close])]] = 0
             ways[find(self._known_variants, unordered(a, b)) >= 0] = _FEW_WAYS

@@ -37,12 +37,15 @@ class Spellings:
     def __len__(self) -> int:
         return len(self.texts)
 
-    def is_part(self, a: Array, b: Array) -> Array:
+    def is_part(self, a: Array, b: Array, allow_slip: bool = False) -> Array:
         """Whether one name is a part of the other, as Morton is of Morton-Harris."""
         result = np.zeros(len(a), dtype=bool)
         for whole, part in ((a, b), (b, a)):
             which, values = self.parts.gather(whole)
-            result[which[(values == part[which]) & ~self.is_initial[values]]] = True
+            fits = values == part[which]
+            if allow_slip:
+                fits = (self.texts.distance(values, part[which], 1) <= 1) & (self.texts.lengths[values] >= 5)
+            result[which[fits & ~self.is_initial[values]]] = True
         return result
 
     @cached_property
