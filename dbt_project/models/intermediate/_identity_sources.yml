@@ -4,7 +4,6 @@ sources:
     tables:
       - name: registration_people
         description: One row per registration, with the person it belongs to.
-        config: {meta: {key: [show, edition, registration_id]}}
         columns:
           - {name: show, data_type: varchar, description: The show's folder., config: {meta: {required: true}}}
           - {name: edition, data_type: varchar, description: The edition's folder., config: {meta: {required: true}}}
