@@ -29,6 +29,7 @@ _COLUMNS = {
     "edition": """"show" || '/' || edition""",
     "badge": "nullif(ltrim(lower(badge_id), '0'), '')",  # Excel drops leading zeros
 }
+_COMPUTED = ("key", "mailbox", "domain", "edition", "badge")  # not content, or quicker to hash as stored
 _DAY = "(coalesce(registered_at::date, make_date(edition_year, 7, 1)) - date '1970-01-01')::integer"
 
 
@@ -49,13 +50,20 @@ def link_portfolio(
 
 def read_portfolio(db: duckdb.DuckDBPyConnection, settings: Settings) -> Portfolio:
     extras = [Extra(f"extra_{n}", heading, kind) for n, (heading, kind) in enumerate(sorted(settings.extra.items()), 1)]
-    own = {"day": _DAY, "attendee_type": "lower(attendee_type)"}
+    own = {"key": "registration_key", "day": _DAY, "attendee_type": "lower(attendee_type)"}
     own |= {extra.column: f"extra_keys[{n}]" for n, extra in enumerate(extras, 1)}
-    registrations = _rows(db, "registrations", "registration_key", _COLUMNS | own)
-    scans = _rows(db, "scans", "scan_key", _COLUMNS)
+    scans_own = dict.fromkeys(own, "null::varchar") | {"key": "scan_key", "day": "0"}
+    tables = {"registrations": _COLUMNS | own, "scans": _COLUMNS | scans_own}
+
+    def column(name: str) -> pa.ChunkedArray:
+        queries = [f"select {columns[name]} as value from {table}" for table, columns in tables.items()]
+        with db.cursor() as cursor:  # of its own, as several threads ask at once
+            return pa.concat_tables(cursor.sql(query).to_arrow_table() for query in queries)["value"]
+
+    registrations, scans = (_order(db, table, columns) for table, columns in tables.items())
     return Portfolio(
-        rows=pa.concat_tables([registrations, scans], promote_options="default"),
-        order=np.append(_order(db, registrations), len(registrations) + _order(db, scans)),
+        column=column,
+        order=np.append(registrations, len(registrations) + scans),
         registrations=len(registrations),
         extras=extras,
         surname_frequencies=db.sql("select surname_key, people from surname_frequencies").to_arrow_table(),
@@ -63,16 +71,11 @@ def read_portfolio(db: duckdb.DuckDBPyConnection, settings: Settings) -> Portfol
     )
 
 
-def _rows(db: duckdb.DuckDBPyConnection, table: str, key: str, columns: dict[str, str]) -> pa.Table:
-    listed = ", ".join(f'{expression} as "{name}"' for name, expression in columns.items())
-    content = ", ".join(f'"{name}"' for name in columns)
-    place = f"(hash(surname) >> 40 << 40) | (hash(given) >> 52 << 28) | (hash({content}) >> 36)"
-    return db.sql(f"select *, {place} as place from (select {key} as key, {listed} from {table})").to_arrow_table(
-        100_000
-    )
-
-
-def _order(db: duckdb.DuckDBPyConnection, rows: pa.Table) -> Array:
+def _order(db: duckdb.DuckDBPyConnection, table: str, columns: dict[str, str]) -> Array:
     """Namesakes side by side, in an order that neither the files' order nor their ids can change."""
-    places = rows.select(["place", "key"]).append_column("position", pa.array(np.arange(len(rows), dtype=np.int32)))
+    content = ", ".join(expression for name, expression in columns.items() if name not in _COMPUTED)
+    place = f"""(hash(surname_key) >> 40 << 40) | (hash(given_key) >> 52 << 28)
+                | (hash({content}, email, edition, badge_id) >> 36)"""
+    places = db.sql(f"select {place} as place, {columns['key']} as key from {table}").to_arrow_table()
+    places = places.append_column("position", pa.array(np.arange(len(places), dtype=np.int32)))
     return db.from_arrow(places).order("place, key").select("position").fetchnumpy()["position"]

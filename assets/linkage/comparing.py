@@ -34,7 +34,7 @@ class Compared:
         return len(self.model)
 
     def take(self, which: Array) -> "Compared":
-        return Compared(*(getattr(self, part.name)[..., which] for part in fields(self)))
+        return Compared(*(getattr(self, part.name).take(which, axis=-1) for part in fields(self)))
 
     @classmethod
     def join(cls, pieces: list["Compared"]) -> "Compared":

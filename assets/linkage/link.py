@@ -35,7 +35,7 @@ class Options:
 def link(portfolio: Portfolio, options: Options, decisions: pa.Table, labels: pa.Table) -> tables.Tables:
     with ThreadPoolExecutor(options.threads) as workers:
         records = read_records(portfolio, workers)
-        del portfolio  # the codes stand for its text from here on
+        pa.default_memory_pool().release_unused()  # the codes stand for the text from here on
         comparisons, findings = audit(Comparer(records, Layout((*BUILT_IN, *for_extras(records.extras))), workers))
         layout = Layout(comparisons)
         records = replace(records, extras=[extra for extra in records.extras if extra.column in layout.names])

@@ -5,58 +5,67 @@ from functools import cached_property
 
 import numpy as np
 
-from badgelink.assets.linkage.arrays import MISSING, Array, distinct, pack, spread, unpack
+from badgelink.assets.linkage.arrays import MISSING, Array, distinct, is_first, pack, spread, unpack
 
 # Comparing two pools costs the product of their sizes, so only this many values of each are read.
 MOST_COMPARED = 48
-_SEVERAL = -2
 
 
 @dataclass(frozen=True)
 class Pool:
-    """A set of values for each owner. Most owners have one value or none, and those take the short way."""
+    """A set of values for each owner. Most owners have one value or none, and those take the short way.
 
-    first: Array  # each owner's lowest value, or MISSING
-    only: Array  # the same, but _SEVERAL for an owner with more than one
-    several_owners: Array  # those owners' entries, in order
-    several_values: Array
+    `values` starts with an item for each owner: its one value, MISSING, or -2 - n where it is the nth owner of several.
+    The values of those owners follow, in order.
+    """
+
+    values: Array
+    bounds: Array  # where the nth such owner's values start; the first bound is also the number of owners
 
     @classmethod
     def single(cls, values: Array) -> "Pool":
-        none = np.zeros(0, dtype=np.int32)
-        return cls(values, values, none, none)
+        return cls(values, np.array([len(values)], dtype=np.int32))
 
     @classmethod
     def of(cls, owners: Array, values: Array, count: int) -> "Pool":
         values = values.astype(np.int32, copy=False)
-        first = np.full(count, MISSING, dtype=np.int32)
-        np.minimum.at(first.view(np.uint32), owners, values.view(np.uint32))  # unsigned, MISSING is the highest
-        further = np.flatnonzero((values != first.take(owners)) & (values >= 0))
-        only = first.copy()
-        only[owners[further]] = _SEVERAL
-        rich = np.flatnonzero(only == _SEVERAL)
-        entries = np.append(pack(rich, first[rich]), pack(owners[further], values[further]))
-        return cls(first, only, *unpack(distinct(entries, nearly_sorted=True)))
+        heads = np.full(count, MISSING, dtype=np.int32)
+        np.minimum.at(heads.view(np.uint32), owners, values.view(np.uint32))  # unsigned, MISSING is the highest
+        further = np.flatnonzero((values != heads.take(owners)) & (values >= 0))
+        owners, values = owners.take(further), values.take(further)
+        is_rich = np.zeros(count, dtype=bool)
+        is_rich[owners] = True
+        rich = np.flatnonzero(is_rich)
+        owners, values = unpack(distinct(np.append(pack(rich, heads[rich]), pack(owners, values)), nearly_sorted=True))
+        heads[rich] = -2 - np.arange(len(rich))
+        return cls(np.append(heads, values), count + np.flatnonzero(np.append(is_first(owners), True)).astype(np.int32))
+
+    @cached_property
+    def first(self) -> Array:
+        """Each owner's lowest value, or MISSING."""
+        heads = self.values[: self.bounds[0]]
+        if len(self.bounds) > 1:
+            heads = heads.copy()
+            heads[heads < MISSING] = self.values[self.bounds[:-1]]
+        return heads
 
     @cached_property
     def sizes(self) -> Array:
-        several = np.bincount(self.several_owners, minlength=len(self.only))
-        return np.maximum(several, self.only >= 0).astype(np.int32)
+        return self._ranges(np.arange(self.bounds[0]), self.values[: self.bounds[0]])[1]
 
-    @cached_property
+    @property
     def entries(self) -> tuple[Array, Array]:
         """Every (owner, value)."""
-        return self.gather(np.arange(len(self.only)))
+        return self.gather(np.arange(self.bounds[0]))
 
     def gather(self, owners: Array) -> tuple[Array, Array]:
         """The values of some owners, as (position in `owners`, value)."""
-        only = self.only.take(owners)
-        simple, rich = np.flatnonzero(only >= 0), np.flatnonzero(only == _SEVERAL)
+        heads = self.values.take(owners)
+        simple, rich = np.flatnonzero(heads >= 0), np.flatnonzero(heads < MISSING)
         if not len(rich):
-            return simple, only.take(simple)
-        starts, values = self._listed
-        which, entries = spread(starts[owners[rich]], self.sizes[owners[rich]])
-        return np.append(simple, rich[which]), np.append(only.take(simple), values.take(entries))
+            return simple, heads.take(simple)
+        which, entries = spread(*self._ranges(owners.take(rich), heads.take(rich)))
+        return np.append(simple, rich.take(which)), np.append(heads.take(simple), self.values.take(entries))
 
     def regroup(self, members: Array, owners: Array, count: int) -> "Pool":
         """Pool the values of `members` under their new `owners`."""
@@ -65,19 +74,19 @@ class Pool:
 
     def cross(self, left: Array, right: Array) -> tuple[Array, Array, Array]:
         """Each value of a left owner against each of the right one's, as (pair, value, value), a pair's together."""
-        a, b = self.only.take(left), self.only.take(right)
+        a, b = self.values.take(left), self.values.take(right)
         simple = np.flatnonzero((a | b) >= 0)
-        if not len(self.several_owners):
+        if len(self.bounds) == 1:
             return simple, a.take(simple), b.take(simple)
-        rich = np.flatnonzero((np.minimum(a, b) == _SEVERAL) & (a != MISSING) & (b != MISSING))
-        left, right, (starts, values) = left.take(rich), right.take(rich), self._listed
-        pair, on_left = spread(starts.take(left), np.minimum(self.sizes.take(left), MOST_COMPARED))
-        right = right.take(pair)
-        entry, on_right = spread(starts.take(right), np.minimum(self.sizes.take(right), MOST_COMPARED))
+        rich = np.flatnonzero((np.minimum(a, b) < MISSING) & (a != MISSING) & (b != MISSING))
+        starts, sizes = self._ranges(left.take(rich), a.take(rich))
+        pair, on_left = spread(starts, np.minimum(sizes, MOST_COMPARED))
+        starts, sizes = self._ranges(right.take(rich), b.take(rich))
+        entry, on_right = spread(starts.take(pair), np.minimum(sizes, MOST_COMPARED).take(pair))
         return (
             np.append(simple, rich.take(pair).take(entry)),
-            np.append(a.take(simple), values.take(on_left).take(entry)),
-            np.append(b.take(simple), values.take(on_right)),
+            np.append(a.take(simple), self.values.take(on_left).take(entry)),
+            np.append(b.take(simple), self.values.take(on_right)),
         )
 
     def shared(self, left: Array, right: Array) -> tuple[Array, Array]:
@@ -86,10 +95,11 @@ class Pool:
         same = np.flatnonzero(a == b)
         return pair.take(same), a.take(same)
 
-    @cached_property
-    def _listed(self) -> tuple[Array, Array]:
-        """Where each owner's values start in one array of all values."""
-        starts = np.arange(len(self.only), dtype=np.int32)
-        heads = np.flatnonzero(np.diff(self.several_owners, prepend=-1))
-        starts[self.several_owners[heads]] = len(starts) + heads
-        return starts, np.append(self.first, self.several_values)
+    def _ranges(self, owners: Array, heads: Array) -> tuple[Array, Array]:
+        """Where in `values` each of these owners' values start, and how many they are."""
+        starts, sizes = owners.astype(np.int32), (heads >= 0).astype(np.int32)
+        rich = np.flatnonzero(heads < MISSING)
+        nth = -2 - heads.take(rich)
+        starts[rich] = self.bounds.take(nth)
+        sizes[rich] = self.bounds.take(nth + 1) - starts.take(rich)
+        return starts, sizes

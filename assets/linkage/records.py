@@ -1,12 +1,11 @@
 """Registrations and scans as the linker sees them: a code for each value, and what the portfolio says about it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from badgelink.assets.linkage.arrays import MISSING, Array, at, combine, firsts
 from badgelink.assets.linkage.contacts import NamedRows
@@ -36,7 +35,7 @@ class Extra:
 class Portfolio:
     """What the linker is given."""
 
-    rows: pa.Table  # registrations, then scans
+    column: Callable[[str], pa.ChunkedArray]  # registrations, then scans. One at a time, as their text is large
     order: Array  # of the rows, namesakes together. It is set by their content, so that ties always break alike
     registrations: int
     extras: Sequence[Extra]
@@ -75,13 +74,17 @@ class Records:
 
 def read_records(portfolio: Portfolio, workers: Executor) -> Records:
     """Whatever does not wait on something else is handed to the workers."""
-    rows, order, known = portfolio.rows, portfolio.order, portfolio.registrations
+    order, known = portfolio.order, portfolio.registrations
     extras = [extra.column for extra in portfolio.extras]
-    both_parts = pa.chunked_array([*rows["given"].chunks, *rows["surname"].chunks], rows["given"].type)
-    naming = workers.submit(encode_in_order, both_parts, np.column_stack([order, order + len(order)]).ravel())
-    fields = ("company", "domain", "mailbox", *COUNTED_FIELDS, *PLAIN_FIELDS, *extras)
-    encoding = {field: workers.submit(encode_in_order, rows[field], order) for field in fields}
 
+    def read(*fields: str) -> tuple[Array, Vocabulary]:
+        """Several fields share one vocabulary, and their codes alternate."""
+        text = pa.chunked_array([chunk for field in fields for chunk in portfolio.column(field).chunks], pa.string())
+        return encode_in_order(text, np.add.outer(order, np.arange(len(fields), dtype=np.int32) * len(order)).ravel())
+
+    naming = workers.submit(read, "given", "surname")
+    fields = ("company", "domain", *COUNTED_FIELDS, "mailbox", *PLAIN_FIELDS, *extras)
+    encoding = {field: workers.submit(read, field) for field in fields}
     typed, name_texts = naming.result()
     respelt, spellings = Spellings.of(name_texts)
     workers.submit(lambda: spellings.neighbours)
@@ -127,11 +130,12 @@ def read_records(portfolio: Portfolio, workers: Executor) -> Records:
     is_webmail = at(domains.is_public, domain, False)
     codes["work_email"], codes["webmail"] = np.where(is_webmail, MISSING, email), np.where(is_webmail, email, MISSING)
     codes["phone"] = np.where(at(switchboards.result(), codes["phone"], False), MISSING, codes["phone"])
+    del texts["badge"]
     codes["badge"], badges = _badges(codes["badge"], codes["edition"], known)
     return Records(
-        keys=rows["key"].to_numpy().take(order),
+        keys=portfolio.column("key").to_numpy().take(order),
         registrations=known,
-        days=pc.fill_null(rows["day"], 0).to_numpy().take(order),
+        days=portfolio.column("day").to_numpy().take(order),
         extras=portfolio.extras,
         codes=codes,
         texts=texts,

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from badgelink.assets.linkage.arrays import Array, distinct, find, unordered
 from badgelink.assets.linkage.bits import PER_BIT, probability
 from badgelink.assets.linkage.comparing import Compared
 from badgelink.assets.linkage.layout import Layout
-from badgelink.assets.linkage.ledger import APART, MERGED, OUTCOMES, OVERRULED, REVIEW, STEPS, SUPERSEDED
+from badgelink.assets.linkage.ledger import APART, MERGED, OUTCOMES, OVERRULED, REVIEW, STEPS, SUPERSEDED, Page
 from badgelink.assets.linkage.models import MODELS
 from badgelink.assets.linkage.records import Records
 from badgelink.assets.linkage.scans import Owners
@@ -20,40 +21,16 @@ Tables = dict[str, pa.Table]
 
 
 def pair_tables(linker: Linker, people: Array, review_at: float) -> Tables:
-    """scored_pairs, merges, candidate_pairs and blocking_rules."""
-    ledger, keys, layout = linker.ledger, linker.records.keys, linker.comparer.layout
-    lengths = [len(page.compared) for page in ledger.pages]
-    kept = np.flatnonzero(ledger.outcomes[: ledger.count] != SUPERSEDED)
-    compared = Compared.join([page.compared for page in ledger.pages]).take(kept)
-    steps = np.repeat(np.array([STEPS.index(page.step) for page in ledger.pages], np.int8), lengths)[kept]
-    rounds = np.repeat(np.array([page.round for page in ledger.pages], np.int32), lengths)[kept]
-    scores, outcomes = score(layout, linker.fitter.fits, compared), ledger.outcomes[kept]
-    columns = _score_columns(layout, compared, scores, ledger.rival_bits[kept])
-    chance = probability((scores.total + ledger.rival_bits[kept]) / PER_BIT)
-
-    left, right = people[compared.left_row], people[compared.right_row]
-    outcomes[(outcomes == APART) & (left == right)] = SUPERSEDED
-    doubtful = np.flatnonzero((outcomes == APART) & (chance >= review_at))
-    settled = distinct(unordered(*(people[side] for side in linker.rulings.apart)))
-    outcomes[doubtful] = np.where(find(settled, unordered(left[doubtful], right[doubtful])) >= 0, OVERRULED, REVIEW)
-    scored = pa.table(
-        {
-            "pair_id": np.arange(1, len(kept) + 1),
-            "step": _labels(steps, STEPS),
-            "round": rounds,
-            "model": _labels(compared.model, [model.name for model in MODELS]),
-            "left_key": keys[compared.left_row],
-            "right_key": keys[compared.right_row],
-            "left_rows": compared.left_size,
-            "right_rows": compared.right_size,
-            "outcome": _labels(outcomes, OUTCOMES),
-            "match_probability": chance,
-            **columns,
-        }
-    )
-    is_merged = outcomes == MERGED
+    """scored_pairs, merges, candidate_pairs and blocking_rules. This empties the ledger, which is large."""
+    ledger, keys, pieces, start = linker.ledger, linker.records.keys, [], 0
+    while ledger.pages:
+        page = ledger.pages.pop(0)
+        numbers, start = slice(start, start + len(page.compared)), start + len(page.compared)
+        pieces.append(_scored(linker, page, ledger.outcomes[numbers], ledger.rival_bits[numbers], people, review_at))
+    scored = pa.concat_tables(pieces)
+    scored = scored.add_column(0, "pair_id", pa.array(np.arange(1, len(scored) + 1)))
     names = ["pair_id", "step", "round", "left_key", "right_key", "match_bits", "match_probability"]
-    merges = scored.select(names).filter(is_merged)
+    merges = scored.select(names).filter(pc.equal(scored["outcome"], OUTCOMES[MERGED]))
     joins = linker.rulings.joins
     decided = {
         "step": _labels(np.zeros(len(joins[0]), np.int8), ["decision"]),
@@ -62,6 +39,34 @@ def pair_tables(linker: Linker, people: Array, review_at: float) -> Tables:
     decided |= {"left_key": keys[joins[0]], "right_key": keys[joins[1]], "match_probability": np.ones(len(joins[0]))}
     merges = pa.concat_tables([merges, pa.table(decided)], promote_options="default")
     return {"scored_pairs": scored, "merges": merges, **_blocking_tables(linker, people)}
+
+
+def _scored(
+    linker: Linker, page: Page, outcomes: Array, rival_bits: Array, people: Array, review_at: float
+) -> pa.Table:
+    keys, layout, kept = linker.records.keys, linker.comparer.layout, np.flatnonzero(outcomes != SUPERSEDED)
+    compared, outcomes, rival_bits = page.compared.take(kept), outcomes[kept], rival_bits[kept]
+    scores = score(layout, linker.fitter.fits, compared)
+    chance = probability((scores.total + rival_bits) / PER_BIT)
+    left, right = people[compared.left_row], people[compared.right_row]
+    outcomes[(outcomes == APART) & (left == right)] = SUPERSEDED
+    doubtful = np.flatnonzero((outcomes == APART) & (chance >= review_at))
+    settled = distinct(unordered(*(people[side] for side in linker.rulings.apart)))
+    outcomes[doubtful] = np.where(find(settled, unordered(left[doubtful], right[doubtful])) >= 0, OVERRULED, REVIEW)
+    return pa.table(
+        {
+            "step": _labels(np.full(len(kept), STEPS.index(page.step), dtype=np.int8), STEPS),
+            "round": np.full(len(kept), page.round, dtype=np.int32),
+            "model": _labels(compared.model, [model.name for model in MODELS]),
+            "left_key": keys[compared.left_row],
+            "right_key": keys[compared.right_row],
+            "left_rows": compared.left_size,
+            "right_rows": compared.right_size,
+            "outcome": _labels(outcomes, OUTCOMES),
+            "match_probability": chance,
+            **_score_columns(layout, compared, scores, rival_bits),
+        }
+    )
 
 
 def _blocking_tables(linker: Linker, people: Array) -> Tables:

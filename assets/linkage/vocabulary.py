@@ -15,9 +15,7 @@ from badgelink.assets.linkage.arrays import (
     MISSING,
     Array,
     at,
-    combine,
     distinct,
-    firsts,
     pairs_in_runs,
     runs,
     spread,
@@ -34,19 +32,21 @@ def encode_in_order(column: pa.ChunkedArray, order: Array) -> tuple[Array, "Voca
     """As `encode` on the rows taken in this order, without the cost of moving their text."""
     codes, vocabulary = encode(column)
     respelt, vocabulary = vocabulary.transliterated()
-    codes = at(respelt, codes.take(order))
-    present = np.flatnonzero(codes >= 0)
-    renumbered = combine(codes.take(present))
-    texts = vocabulary.texts.take(codes[present[firsts(renumbered)]])
-    codes[present] = renumbered
-    return codes, Vocabulary(texts)
+    codes = at(respelt, codes).take(order)
+    first_rows = np.full(len(vocabulary) + 1, len(codes), dtype=np.int32)  # the last is for MISSING
+    np.minimum.at(first_rows, codes, np.arange(len(codes), dtype=np.int32))
+    is_new = np.zeros(len(codes), dtype=bool)
+    is_new[first_rows[:-1]] = True
+    in_order, renumbered = codes.compress(is_new), np.empty(len(vocabulary), dtype=np.int32)
+    renumbered[in_order] = np.arange(len(vocabulary))
+    return at(renumbered, codes), Vocabulary(vocabulary.texts.take(in_order))
 
 
 def encode(column: pa.Array | pa.ChunkedArray) -> tuple[Array, "Vocabulary"]:
     """Each row's code, numbered in order of first appearance, and the texts that the codes stand for."""
-    if isinstance(column, pa.ChunkedArray):
-        column = column.combine_chunks()
     encoded = column.cast(pa.string()).dictionary_encode()
+    if isinstance(encoded, pa.ChunkedArray):
+        encoded = encoded.combine_chunks()
     return encoded.indices.fill_null(MISSING).to_numpy(), Vocabulary(encoded.dictionary)
 
 

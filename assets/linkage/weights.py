@@ -66,8 +66,9 @@ def score(layout: Layout, fits: Mapping[Model, Fit], compared: Compared, crowds:
     for model, fit in fits.items():
         table[MODELS.index(model)] = hundredths(fit.bits)
         priors[MODELS.index(model)] = bits(fit.partners, fit.crowd if crowds is None else 1)
-    rows = compared.model.astype(np.int16) * np.int16(len(layout.cells))
-    parts = table.ravel()[compared.codes + layout.offsets + rows] + compared.rarity
+    rows, parts = compared.model.astype(np.int16) * np.int16(len(layout.cells)), compared.rarity.copy()
+    for part, codes, offset in zip(parts, compared.codes, layout.offsets, strict=True):
+        part += table.take(rows + offset + codes)
     prior = hundredths(priors[compared.model] + prior_shift(compared, crowds))
     return Scores(parts, prior, parts.sum(axis=0, dtype=np.int32) + compared.overlap + prior)
 

@@ -72,6 +72,7 @@ class Draft:
 
     def hand_to_dbt(self, models: Sequence[Table]) -> None:
         self.close()
+        pa.default_memory_pool().release_unused()  # or this process sits on gigabytes while dbt's needs them
         self._dbt.start(self.files.database, [model.name for model in models])
 
     def wait_for_dbt(self) -> None:
