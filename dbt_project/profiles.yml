@@ -11,4 +11,4 @@ badgelink:
         autoinstall_known_extensions: false
         autoload_known_extensions: false
       settings:
-        memory_limit: "{{ env_var('BADGELINK_MEMORY_LIMIT', '4GB') }}"
+        memory_limit: "{{ env_var('BADGELINK_MEMORY_LIMIT', '6GB') }}"

@@ -6,7 +6,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from badgelink.assets.linkage.arrays import Array, distinct, is_first, pairs_in_runs, runs, spread, unordered, unpack
+from badgelink.assets.linkage.arrays import (
+    MISSING,
+    Array,
+    at,
+    distinct,
+    is_first,
+    pairs_in_runs,
+    runs,
+    spread,
+    unordered,
+    unpack,
+)
 from badgelink.assets.linkage.groups import Groups, Pools
 from badgelink.assets.linkage.pools import Pool
 from badgelink.assets.linkage.records import Records
@@ -17,6 +28,7 @@ _OWNER_BITS = np.uint64(25)
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 _ALWAYS_WHOLE = 3  # a block this small is never split
 _NEIGHBOURS = 3
+_RARE_SPELLING = 3  # people
 _MOST_CANDIDATES = 40  # for one scan under one rule
 _SMALL_PORTFOLIO = 50_000  # the budget is generous below this, where time is no object
 
@@ -28,6 +40,7 @@ class Rule:
     splits: tuple[str, ...]  # further keys, tried in turn on blocks that are too large
     budget: float = 1  # pairs for each group
     only_without_employer: bool = False  # for weak keys, which groups with an employer and its addresses do not need
+    only_vague_names: bool = False  # one side's first name must be an initial or a rare spelling
 
 
 @dataclass(frozen=True)
@@ -46,6 +59,9 @@ def keys_of(records: Records, groups: Groups, members: Array) -> Keys:
         owners = members[which]
         keys[f"{part}_key"] = filed_under.regroup(values, owners, len(groups))
         keys[f"{part}_initial"] = Pool.of(owners, records.names[part].spellings.texts.initials[values], len(groups))
+    names, given = records.names["given"], groups.pools["given"].first
+    is_vague = at(names.spellings.is_initial | (names.frequencies.people <= _RARE_SPELLING), given, False)
+    keys["vague_given"] = Pool.single(np.where(is_vague, given, MISSING))
     return keys
 
 
@@ -73,7 +89,10 @@ def block(keys: Keys, members: Array, rules: Sequence[Rule], workers: Executor) 
                 found.append(unordered(owners[left], owners[right]))
             if further is not None:
                 entries = _refined(keys[further], entries[np.repeat(~fits, lengths)])
-        return distinct(np.concatenate(found)), split
+        pairs = np.concatenate(found)
+        if rule.only_vague_names:
+            pairs = pairs[np.any([keys["vague_given"].first[side] >= 0 for side in unpack(pairs)], axis=0)]
+        return distinct(pairs), split
 
     return _united(list(workers.map(apply, rules)))
 

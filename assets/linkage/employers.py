@@ -25,6 +25,7 @@ from badgelink.assets.linkage.frequencies import Frequencies
 from badgelink.assets.linkage.vocabulary import Vocabulary
 
 SAME, VARIANT, RELATED, DIFFERENT = 1, 2, 3, 4
+_BIG_WEBMAIL = 12
 _DISTINCTIVE_WORD = 0.02  # a word that more people's employers share says nothing: "university", "packaging"
 
 
@@ -105,7 +106,7 @@ def resolve(
     people = firsts(combine(names, company[: len(names)], domain[: len(names)]))
     joined, spellings = companies.rewritten(" ")
     spelt = at(joined, company)
-    sorted_domains = _sort_domains(spelt[people], domain[people], domains, companies, company[people])
+    sorted_domains = _sort_domains(spelt[people], domain[people], domains, companies, company[people], names[people])
     work = np.where(at(sorted_domains.is_public, domain, True), MISSING, at(sorted_domains.respelt, domain))
 
     # A company belongs to the domain that most of its people use; a domain, to that of its usual company.
@@ -116,9 +117,6 @@ def resolve(
     of_domain = np.where(parent >= 0, parent, np.arange(len(domains)))
     of_domain = of_domain[of_domain]
     of_spelling = np.where(home >= 0, at(of_domain, home), len(domains) + np.arange(len(spellings)))
-    size = np.bincount(spelt[people] + 1, minlength=len(spellings) + 1)[1:]
-    meant = _commoner_neighbour(spellings, size, (usual_domain < 0) & (spellings.lengths >= 8), times=3)
-    of_spelling = of_spelling[meant]
 
     of_row = np.where(work >= 0, at(of_domain, work), at(of_spelling, spelt)).astype(np.int32)
     of_company, count = of_spelling[joined], len(domains) + len(spellings)
@@ -129,7 +127,9 @@ def resolve(
     return Employers(of_row, of_company, frequencies, companies, company_people), sorted_domains
 
 
-def _sort_domains(spelt: Array, domain: Array, domains: Vocabulary, companies: Vocabulary, company: Array) -> Domains:
+def _sort_domains(
+    spelt: Array, domain: Array, domains: Vocabulary, companies: Vocabulary, company: Array, names: Array
+) -> Domains:
     size = np.bincount(domain + 1, minlength=len(domains) + 1)[1:]
     is_public = pc.is_in(domains.texts, value_set=pa.array(list(whitelist))).to_numpy(zero_copy_only=False)
     _, share = _commonest(domain, at(companies.rewritten("^(.{4}).*", r"\1")[0], company), len(domains))
@@ -140,7 +140,13 @@ def _sort_domains(spelt: Array, domain: Array, domains: Vocabulary, companies: V
     usual_domain, _ = _commonest(spelt, work, len(companies))
     usual_company, _ = _commonest(work, spelt, len(domains))
     is_vouched = at(usual_domain, usual_company) == np.arange(len(domains))
-    meant = _commoner_neighbour(domains, size, np.ones(len(domains), dtype=bool), times=1)
+    # What a domain may be a typo of: its company's usual one, one used under the same name, or the big webmail ones.
+    everyone, neighbours = np.arange(len(domains)), np.flatnonzero(names[1:] == names[:-1])
+    webmail = np.flatnonzero(is_public)[np.argsort(-size[is_public], kind="stable")[:_BIG_WEBMAIL]]
+    short = np.flatnonzero(domains.lengths <= domains.lengths[webmail].max(initial=0) + 1)
+    a = np.concatenate([everyone, domain[neighbours], domain[neighbours + 1], np.repeat(short, len(webmail))])
+    b = [at(usual_domain, usual_company), domain[neighbours + 1], domain[neighbours], np.tile(webmail, len(short))]
+    meant = _commonest_neighbour(domains, size, a, np.concatenate(b))
     is_far_commoner = size[meant] >= 20 * np.maximum(size, 1)
     is_typo = np.where(is_public[meant], is_far_commoner, ~is_vouched & ~is_public)
     respelt = np.where(is_typo, meant, np.arange(len(domains))).astype(np.int32)
@@ -156,9 +162,10 @@ def _commonest(owners: Array, values: Array, count: int) -> tuple[Array, Array]:
     return at(value, best), at(times, best, 0) / np.maximum(np.bincount(owner, times, count), 1)
 
 
-def _commoner_neighbour(texts: Vocabulary, size: Array, may_be_typo: Array, times: int) -> Array:
-    """For each text the commonest one a keystroke away and `times` as common; failing that, itself."""
-    a, b = texts.neighbours()
-    likely = may_be_typo[a] & (size[b] >= times * size[a]) & (size[b] > 0)
+def _commonest_neighbour(texts: Vocabulary, size: Array, a: Array, b: Array) -> Array:
+    """For each text, the commonest `b` that is a keystroke away and no rarer; failing that, itself."""
+    likely = np.flatnonzero((a != b) & (a >= 0) & (b >= 0))
+    likely = likely[size[b[likely]] >= np.maximum(size[a[likely]], 1)]
+    likely = likely[texts.distance(a[likely], b[likely], 1) == 1]
     best = best_of(a[likely], size[b[likely]], len(texts))
     return np.where(best >= 0, at(b[likely], best), np.arange(len(texts)))

@@ -14,6 +14,7 @@ from badgelink.assets.linkage.comparisons import BUILT_IN, FOR_SCANS, for_extras
 from badgelink.assets.linkage.dependence import audit, too_many_fields
 from badgelink.assets.linkage.fitting import Fitter
 from badgelink.assets.linkage.layout import Layout
+from badgelink.assets.linkage.memory import give_back_memory
 from badgelink.assets.linkage.model_tables import dependence_table, model_tables
 from badgelink.assets.linkage.models import COLLEAGUES, SCANS
 from badgelink.assets.linkage.records import Portfolio, read_records
@@ -35,7 +36,7 @@ class Options:
 def link(portfolio: Portfolio, options: Options, decisions: pa.Table, labels: pa.Table) -> tables.Tables:
     with ThreadPoolExecutor(options.threads) as workers:
         records = read_records(portfolio, workers)
-        pa.default_memory_pool().release_unused()  # the codes stand for the text from here on
+        give_back_memory()
         comparisons, findings = audit(Comparer(records, Layout((*BUILT_IN, *for_extras(records.extras))), workers))
         layout = Layout(comparisons)
         records = replace(records, extras=[extra for extra in records.extras if extra.column in layout.names])
@@ -48,6 +49,7 @@ def link(portfolio: Portfolio, options: Options, decisions: pa.Table, labels: pa
         cut_off = int(np.ceil(np.minimum(log_odds(options.merge_at), 1000) * PER_BIT))
         linker = Linker(comparer, rulings, Fitter(comparer, labelled, options.m_from), cut_off)
         stints, people = linker.link()
+        give_back_memory()
 
         pairs = workers.submit(tables.pair_tables, linker, people, options.review_at)
         scanner = Comparer(records, Layout(FOR_SCANS), workers)

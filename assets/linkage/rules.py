@@ -43,7 +43,7 @@ def across_employers(extras: Sequence[Extra]) -> list[Rule]:
         *by_contact(),
         Rule("name", ("surname_key", "given_key"), ("function", "city", "country"), budget=1.2),
         Rule("surname and postcode", ("postcode", "surname_key"), ("given_initial",), budget=0.2),
-        Rule("surname and initial", ("surname_key", "given_initial"), ("city", "function"), budget=0.2),
+        Rule("surname and initial", ("surname_key", "given_initial"), ("city",), 0.3, only_vague_names=True),
         *(Rule(name, keys, splits, 0.2, only_without_employer=True) for name, (keys, splits) in weak.items()),
         *_extras(extras),
     ]

@@ -17,6 +17,7 @@ from badgelink.assets.linkage.comparing import Comparer
 from badgelink.assets.linkage.fitting import Fitter
 from badgelink.assets.linkage.groups import Groups
 from badgelink.assets.linkage.ledger import MERGED, SUPERSEDED, Ledger, Page
+from badgelink.assets.linkage.memory import give_back_memory
 from badgelink.assets.linkage.merging import Edges, Merger
 from badgelink.assets.linkage.models import MOVERS
 from badgelink.assets.linkage.records import Records
@@ -50,6 +51,7 @@ class Linker:
         """The row that stands for each registration's stint, and the one that stands for its person."""
         stints, open_pairs = self._within_employers()
         people = stints
+        give_back_memory()
         while True:
             before, (people, open_pairs) = people, self._across_employers(people, open_pairs)
             # Where many rows have just been pooled, the groups hold combinations of keys that no single row had.

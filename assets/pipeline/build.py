@@ -23,7 +23,7 @@ SHORTAGES = {  # how DuckDB, SQLite and dbt report each, and its remedy
     "IO Error|I/O error|Could not write|disk is full|No space left|File too large": (
         "A file could not be written. Check that the disk has room, then run again."
     ),
-    "Out of Memory": "DuckDB ran out of memory. Allow it more, such as with BADGELINK_MEMORY_LIMIT=8GB.",
+    "Out of Memory": "DuckDB ran out of memory. Allow it more, such as with BADGELINK_MEMORY_LIMIT=12GB.",
 }
 
 

@@ -3,15 +3,23 @@
 import glob
 import os
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 import duckdb
 import pyarrow as pa
 
+from badgelink.assets.linkage.memory import give_back_memory
 from badgelink.assets.pipeline.dbt import Dbt
 from badgelink.assets.pipeline.tables import Table, declared_tables
 from badgelink.assets.warehouse import DUCKDB_CONFIG, Warehouse
+
+_WHILE_LINKING = "600MB"
+
+
+def _memory_limit() -> str:
+    return os.environ.get("BADGELINK_MEMORY_LIMIT", "2GB")
 
 
 class Draft:
@@ -25,9 +33,17 @@ class Draft:
         if self._db is None:
             self._db = duckdb.connect(self.files.database, config=DUCKDB_CONFIG)
             self._db.execute("set enable_progress_bar = false")
-            # Past this limit DuckDB spills beside the file, inside the draft. profiles.yml sets the same for dbt.
-            self._db.execute("set memory_limit = ?", [os.environ.get("BADGELINK_MEMORY_LIMIT", "4GB")])
+            # Past this limit DuckDB spills beside the file, inside the draft. profiles.yml sets one for dbt.
+            self._db.execute("set memory_limit = ?", [_memory_limit()])
         return self._db
+
+    @contextmanager
+    def holding_little(self) -> Iterator[duckdb.DuckDBPyConnection]:
+        """For work outside DuckDB that needs the memory more than its cache does."""
+        self.db.execute("set memory_limit = ?", [_WHILE_LINKING])
+        yield self.db
+        give_back_memory()
+        self.db.execute("set memory_limit = ?", [_memory_limit()])
 
     def close(self) -> None:
         if self._db is not None:
@@ -72,7 +88,7 @@ class Draft:
 
     def hand_to_dbt(self, models: Sequence[Table]) -> None:
         self.close()
-        pa.default_memory_pool().release_unused()  # or this process sits on gigabytes while dbt's needs them
+        give_back_memory()  # or this process sits on gigabytes while dbt's needs them
         self._dbt.start(self.files.database, [model.name for model in models])
 
     def wait_for_dbt(self) -> None:

@@ -1,6 +1,6 @@
 """The stages of a run, in order, with what each builds and checks. The dbt project says which tables those are."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -62,8 +62,9 @@ def _contract(table: Table) -> Check:
 
 def _link(build: Build) -> None:
     decisions, labels = current_decisions(build.warehouse), current_labels(build.warehouse)
-    linked = link_portfolio(build.draft.db, build.plan.settings, decisions, labels)
-    build.clusters = linked["clusters"]
+    with build.draft.holding_little() as db:
+        linked = link_portfolio(db, build.plan.settings, decisions, labels)
+    build.clusters = linked.pop("clusters")
     _write(build, "linkage", linked)
 
 
@@ -71,9 +72,9 @@ def _identify(build: Build) -> None:
     _write(build, "identity", assign_person_ids(build.warehouse, build.draft.db, build.clusters))
 
 
-def _write(build: Build, source: str, rows: Mapping[str, pa.Table]) -> None:
+def _write(build: Build, source: str, rows: dict[str, pa.Table]) -> None:
     for table in tables_of(source):
-        build.draft.write(table, rows[table.name])
+        build.draft.write(table, rows.pop(table.name))  # let go of each, as they are large
 
 
 def _report(build: Build) -> None:

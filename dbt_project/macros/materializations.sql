@@ -19,6 +19,24 @@
     {{ return(build_relation('table', write ~ sql)) }}
 {% endmaterialization %}
 
+{# A share of the people at a time, for a model whose working memory would otherwise grow past DuckDB's limit. #}
+{% materialization in_slices, adapter='duckdb' %}
+    {% set rows = run_query('select count(*) from ' ~ this.incorporate(path={'identifier': 'registrations'}))[0][0] %}
+    {% set slices = 1 + rows // (env_var('BADGELINK_SLICE_ROWS', '5100000') | int) %}
+    {% set build %}
+        set variable slices = {{ slices }};
+        {% for slice in range(slices) %}
+        set variable slice = {{ slice }};
+        {{ 'create or replace table ' ~ this ~ ' as' if loop.first else 'insert into ' ~ this }} {{ sql }};
+        {% endfor %}
+    {% endset %}
+    {{ return(build_relation('table', build)) }}
+{% endmaterialization %}
+
+{% macro in_slice(column) -%}
+hash({{ column }}) % coalesce(getvariable('slices'), 1) = coalesce(getvariable('slice'), 0)
+{%- endmacro %}
+
 {# The contract is enforced on the result, before the commit, as planning a long query twice is slow. #}
 {% macro build_relation(type, build) %}
     {% call statement('main') %}{{ build }}{% endcall %}

@@ -1,3 +1,4 @@
+{{ config(materialized='in_slices') }}
 {#- docs/people.md gives these rules in words. Rows are chosen on numbers alone, and their text is fetched after. -#}
 {%- set usable = {
     'email': 'has_own_email', 'phone': 'has_own_phone', 'company': 'is_one_off is not null',
@@ -6,20 +7,32 @@
 {#- What shows that the person has moved on since they gave a value. -#}
 {%- set outdated = {
     'job_title': 'is_former_job',
-    'city': 'city_row.country_key != country_row.country_key',
-    'postcode': 'postcode_row.country_key != country_row.country_key or postcode_row.city_key != city_row.city_key'} -%}
+    'city': 'city_country != country_key',
+    'postcode': 'postcode_country != country_key or postcode_city != city_key'} -%}
+{#- Each column that is fetched: what it reads, and from which field's row. -#}
+{%- set fetched = {
+    'first_name': ('first_name', 'name'), 'last_name': ('last_name', 'name'),
+    'country_key': ('country_key', 'country'), 'city_key': ('city_key', 'city'), 'city_country': ('country_key', 'city'),
+    'postcode_country': ('country_key', 'postcode'), 'postcode_city': ('city_key', 'postcode')} -%}
+{%- for field in usable %}{% do fetched.update({field: (field, field)}) %}{% endfor -%}
 {%- set registrations = ref('registrations') -%}
 
-with companies as (
-    select company, sum(uses) over (partition by coalesce(company_key, company)) = 1 as is_one_off
-    from (select company, any_value(company_key) as company_key, count(*) as uses from {{ registrations }} group by all)
-    -- "Retired" is no employer to match on, but unlike "n/a" it is news about the person.
-    where case when company_key is null then {{ unless_filler(fold('company')) }} is not null else true end
+with members as materialized (
+    select registration_key, person_id, stint_key, has_own_email, has_own_phone
+    from {{ source('identity', 'registration_people') }} where {{ in_slice('person_id') }}
 ),
+
+-- "Retired" is no employer to match on, but unlike "n/a" it is news about the person.
+fillers as (
+    select typed from {{ folded_values('(from ' ~ registrations ~ ' where company_key is null)', 'company') }}
+    where typed is not null and {{ unless_filler('folded') }} is null
+),
+
+repeated_companies as (select hash(coalesce(company_key, company)) from {{ registrations }} group by all having count(*) > 1),
 
 repeated_emails as (select hash(email) from {{ registrations }} group by all having count(*) > 1),
 
-history as not materialized ({{ histories(registrations, source('identity', 'registration_people')) }}),
+history as not materialized ({{ histories(registrations, 'members') }}),
 
 latest as materialized (
     select person_id,
@@ -34,7 +47,10 @@ latest as materialized (
         {{ best_typed() }} as name_from,
         min(hash(given_key, surname_key)) != max(hash(given_key, surname_key)) as has_several_names,
         count(*)::integer as registration_count, min(edition_year) as first_year, max(edition_year) as last_year
-    from history left join companies using (company)
+    from (
+        select *, if(company is null or company in (from fillers), null,
+            hash(coalesce(company_key, company)) not in (from repeated_companies)) as is_one_off
+        from history)
     group by person_id
 ),
 
@@ -51,7 +67,7 @@ mistyped_emails as (
         then damerau_levenshtein(one_off.email, usual.email) = 1 end
 ),
 
-chosen as (
+chosen as materialized (
     select latest.* exclude (has_several_names, usual_email_from, usual_company_from, usual_stint, current_stint, title_stint)
         replace (
             coalesce(names.name_from, latest.name_from) as name_from,
@@ -61,15 +77,25 @@ chosen as (
     from latest left join names using (person_id)
 ),
 
+texts as (
+    select person_id,
+        {%- for column, (source, field) in fetched.items() %}
+        any_value(if(registration_key = {{ field }}_from, {{ source }}, null)) as {{ column }}{{ ',' if not loop.last }}
+        {%- endfor %}
+    from history join chosen using (person_id)
+    where registration_key in (name_from{% for field in usable %}, {{ field }}_from{% endfor %})
+    group by person_id
+),
+
 consents as (
     select person_id, list_sort(list(distinct "show" || '/' || edition)) as consented_editions
-    from {{ ref('standing_consents') }} group by person_id
+    from {{ ref('standing_consents') }} where {{ in_slice('person_id') }} group by person_id
 )
 
 select
-    person_id, name_row.first_name, name_row.last_name,
+    person_id, first_name, last_name,
     {%- for field in usable %}
-    if({{ outdated.get(field, 'false') }}, null, {{ field }}_row.{{ field }}) as {{ field }},
+    if({{ outdated.get(field, 'false') }}, null, {{ field }}) as {{ field }},
     {%- endfor %}
     consented_editions, registration_count, first_year, last_year, name_from
     {%- for field in usable %},
@@ -77,6 +103,4 @@ select
     {%- endfor %}
 from chosen
 left join consents using (person_id)
-{%- for field in ['name'] + usable | list %}
-left join {{ registrations }} {{ field }}_row on {{ field }}_row.registration_key = {{ field }}_from
-{%- endfor %}
+join texts using (person_id)
