@@ -1,20 +1,38 @@
 """How common a value is, counted in people. Agreement on a value is worth less the more people have it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from badgelink.assets.linkage.arrays import Array, at, find, pack, tally, unpack
+from badgelink.assets.linkage.arrays import MISSING, Array, at, combine, find, pack, tally, unpack
 from badgelink.assets.linkage.pools import Pool
 
 # A name seen twice in twenty rows is not one person's in ten: a small file is read as part of a crowd this large.
 SMALLEST_CROWD = 200
+_CONTACTS_PER_WORKPLACE = 6
 
 
 def holdings(stand_ins: Array, codes: Array) -> tuple[Array, Array]:
     """Each distinct (person, value). `stand_ins` names the person on each registration; scans come after, uncounted."""
     return Pool.of(stand_ins, codes[: len(stand_ins)], int(stand_ins.max(initial=-1)) + 1).entries
+
+
+def told_apart(names: Array, companies: Array, contacts: Sequence[Array]) -> tuple[Array, Array]:
+    """A name and a workplace stand in for a person, unless the name has far more emails or phones than workplaces.
+
+    Then it is a crowd of namesakes, and each email or phone counts. Gives the new codes, and the rows of crowds.
+    """
+    count, is_crowd = int(names.max(initial=-1)) + 1, np.zeros(len(names), dtype=bool)
+    rows = np.flatnonzero(np.bincount(names, minlength=count).take(names) > _CONTACTS_PER_WORKPLACE)
+    workplaces = np.maximum(Pool.of(names[rows], companies[rows], count).sizes, 1)
+    telling = np.full(len(names), MISSING, dtype=np.int32)
+    for contact in contacts:
+        is_many = Pool.of(names[rows], contact[rows], count).sizes > _CONTACTS_PER_WORKPLACE * workplaces
+        crowd = rows[is_many[names[rows]] & ~is_crowd[rows]]
+        telling[crowd], is_crowd[crowd] = contact[crowd], True
+    return combine(names, telling) if is_crowd.any() else names, is_crowd
 
 
 @dataclass(frozen=True)

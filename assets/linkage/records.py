@@ -10,7 +10,7 @@ import pyarrow as pa
 from badgelink.assets.linkage.arrays import MISSING, Array, at, combine, firsts
 from badgelink.assets.linkage.contacts import NamedRows
 from badgelink.assets.linkage.employers import Employers, resolve
-from badgelink.assets.linkage.frequencies import SMALLEST_CROWD, Frequencies, LocalFrequencies, holdings
+from badgelink.assets.linkage.frequencies import SMALLEST_CROWD, Frequencies, LocalFrequencies, holdings, told_apart
 from badgelink.assets.linkage.name_order import either_order, in_order
 from badgelink.assets.linkage.name_overlap import NameOverlap, name_overlap
 from badgelink.assets.linkage.names import Names
@@ -83,13 +83,14 @@ def read_records(portfolio: Portfolio, workers: Executor) -> Records:
         return encode_in_order(text, np.add.outer(order, np.arange(len(fields), dtype=np.int32) * len(order)).ravel())
 
     naming = workers.submit(read, "given", "surname")
-    fields = ("company", "domain", *COUNTED_FIELDS, "mailbox", *PLAIN_FIELDS, *extras)
+    fields = ("company", "mailbox", "domain", *PLAIN_FIELDS, *COUNTED_FIELDS, *extras)
     encoding = {field: workers.submit(read, field) for field in fields}
     typed, name_texts = naming.result()
     respelt, spellings = Spellings.of(name_texts)
     workers.submit(lambda: spellings.neighbours)
     given, surname = at(respelt, typed[0::2]), at(respelt, typed[1::2])
-    persons = either_order(given[:known], surname[:known])
+    company, *contacts = (encoding[field].result()[0] for field in ("company", "mailbox", "domain", "phone"))
+    persons, is_crowd = told_apart(either_order(given[:known], surname[:known]), company, contacts)
     employers, domains = resolve(
         *encoding["company"].result(), *encoding["domain"].result(), persons, portfolio.employer_frequencies
     )
@@ -112,8 +113,9 @@ def read_records(portfolio: Portfolio, workers: Executor) -> Records:
 
     given, surname = in_order(given, surname, email, stand_ins, len(spellings))
     givens = Names(spellings, Frequencies.count(stand_ins, given, len(spellings)), is_given=True)
-    # The table knows nothing of swapped names, whose surnames keep their own count.
+    # The table knows nothing of swapped names or crowds of namesakes, whose surnames keep their own count.
     in_table = np.bincount(respelt, name_texts.totals(portfolio.surname_frequencies), len(spellings)).astype(np.int64)
+    in_table[surname[:known][is_crowd & (surname[:known] >= 0)]] = 0
     people = np.where(in_table > 0, in_table, Frequencies.count(stand_ins, surname, len(spellings)).people)
     surnames = Names(spellings, Frequencies(people), is_given=False)
     overlap = workers.submit(name_overlap, given, surname, codes["country"], stand_ins, givens, surnames)

@@ -130,3 +130,19 @@ def test_a_large_file_with_no_duplicates_gets_hardly_a_merge(crowd, tmp_path):
 def test_a_file_of_placeholders_alone_links_nobody(tmp_path):
     write(tmp_path / "show/2026/registrations.csv", [row(own, "TBC TBC", "a@b.example") for own in "abc"])
     assert len(link(tmp_path).people) == 3
+
+
+CROWDS = {
+    "name": lambda n: row(f"r{n}", "Wei Wang", f"wei.wang{n}@gmail.com"),
+    "name and mailbox": lambda n: row(f"r{n}", "Wei Wang", f"wei.wang@f{n * 7919}.example"),
+    "name and employer": lambda n: row(f"r{n}", "Wei Wang", f"wei.wang{n}@acme.example", "Acme", City="Leeds"),
+    "name, with phones": lambda n: row(f"r{n}", "Wei Wang", company="Acme", Mobile=f"+86139{n * 7919:08}"),
+    "name, with employers": lambda n: row(f"r{n}", "Wei Wang", company=f"Company {n}"),
+    "email": lambda n: row(f"r{n}", f"{FIRST[n % 10]} Surname{n // 10}", "one@agency.example", "Acme"),
+}
+
+
+@pytest.mark.parametrize("shared", CROWDS)
+def test_a_crowd_that_shares_a_value_does_not_become_one_person(tmp_path, shared):
+    write(tmp_path / "show/2026/registrations.csv", [CROWDS[shared](n) for n in range(3_000)])
+    assert len(link(tmp_path).people) >= 2_970
