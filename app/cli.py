@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 
-from badgelink.assets.errors import BadgelinkError
+from badgelink.assets.errors import BadgelinkError, is_interruption
 
 COMMANDS = {
     "run": "link a portfolio: one record per person, with merges, a review queue and a report",
@@ -47,6 +47,8 @@ def main(words: Sequence[str] | None = None) -> int:
     except (BadgelinkError, OSError) as error:
         print(f"badgelink: {error}", file=sys.stderr)
         return 1
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, RuntimeError) as error:
+        if not is_interruption(error):
+            raise
         return 130
     return 0

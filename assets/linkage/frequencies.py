@@ -86,7 +86,7 @@ class LocalFrequencies:
         keys, people = tally(pack(employers.take(holders.take(employed)), values.take(employed)))
         rest = totals[unpack(keys)[0]] - 1
         agreeing = people * (people - 1) / np.maximum(rest, 1)
-        return cls(keys, people, totals, float((agreeing.sum() + 1) / (people[rest > 0].sum() + 2)))
+        return cls(keys, people.astype(np.int32), totals, float((agreeing.sum() + 1) / (people[rest > 0].sum() + 2)))
 
     def share(self, employers: Array, values: Array) -> Array:
         holders = at(self.people, find(self.keys, pack(employers, values)), 0)

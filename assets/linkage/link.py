@@ -51,7 +51,6 @@ def link(portfolio: Portfolio, options: Options, decisions: pa.Table, labels: pa
         stints, people = linker.link()
         give_back_memory()
 
-        pairs = workers.submit(tables.pair_tables, linker, people, options.review_at)
         scanner = Comparer(records, Layout(FOR_SCANS), workers)
         rulings = rulings.given_people(people)
         owners = match_scans(scanner, people, rulings)
@@ -61,9 +60,10 @@ def link(portfolio: Portfolio, options: Options, decisions: pa.Table, labels: pa
             fits[COLLEAGUES] = layout, replace(fit, notes=(*fit.notes, notice))
         if len(records.keys) > records.registrations:
             fits[SCANS] = scanner.layout, owners.fit
+        give_back_memory()
         return {
             "clusters": tables.cluster_table(records, stints, people),
-            **pairs.result(),
+            **tables.pair_tables(linker, people, options.review_at),
             **model_tables(fits),
             "dependence_audit": dependence_table(findings),
             "scan_candidates": tables.scan_table(records, scanner.layout, owners),

@@ -59,7 +59,10 @@ def name_overlap(
     counted = people[(given[people] >= 0) & (surname[people] >= 0)]
     own, stiffness = _dispersion(expected[counted], others[counted])
     whole_lift = (np.maximum(others - own, 0) + stiffness) / (expected + stiffness)
-    bits = [-np.log2(ratio) for ratio in (given_lift, surname_lift, np.maximum(whole_lift, 1), country_share)]
+    bits = [
+        -np.log2(ratio, dtype=np.float32)
+        for ratio in (given_lift, surname_lift, np.maximum(whole_lift, 1), country_share)
+    ]
     return NameOverlap(*bits)
 
 

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 import duckdb
 import pyarrow as pa
 
-from badgelink.assets.errors import BadgelinkError
+from badgelink.assets.errors import BadgelinkError, is_interruption
 from badgelink.assets.pipeline.checks import Finding
 from badgelink.assets.pipeline.dbt import DbtError
 from badgelink.assets.pipeline.draft import Draft
@@ -114,7 +114,7 @@ def explaining_shortages() -> Iterator[None]:
     except OSError as error:
         raise BadgelinkError(f"{error}. Check the disk's room and the folder's permissions. {KEPT}") from error
     except RuntimeError as error:
-        if str(error) == "Query interrupted":  # what DuckDB makes of Ctrl-C
+        if is_interruption(error):
             raise KeyboardInterrupt from None
         raise
     except MemoryError as error:
