@@ -6,6 +6,7 @@ import pyarrow as pa
 
 from badgelink.assets.errors import BadgelinkError
 from badgelink.assets.linkage.arrays import Array
+from badgelink.assets.linkage.blocking import MOST_MEMBERS
 from badgelink.assets.linkage.guards import EstimationError
 from badgelink.assets.linkage.link import Options, link
 from badgelink.assets.linkage.records import Extra, Portfolio
@@ -37,6 +38,9 @@ def link_portfolio(
     db: duckdb.DuckDBPyConnection, settings: Settings, decisions: pa.Table, labels: pa.Table
 ) -> dict[str, pa.Table]:
     model = settings.model
+    [(rows,)] = db.sql("select (select count(*) from registrations) + (select count(*) from scans)").fetchall()
+    if rows > MOST_MEMBERS:
+        raise BadgelinkError(f"The portfolio has {rows:,} rows, and {MOST_MEMBERS:,} is the most. Split it by show.")
     try:
         return link(
             read_portfolio(db, settings), Options(model.merge_at, model.review_at, model.m_from), decisions, labels

@@ -25,6 +25,7 @@ from badgelink.assets.linkage.records import Records
 Keys = Mapping[str, Pool]
 
 _OWNER_BITS = np.uint64(25)
+MOST_MEMBERS = 30_000_000  # fewer than those bits can number
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 _ALWAYS_WHOLE = 3  # a block this small is never split
 _NEIGHBOURS = 3

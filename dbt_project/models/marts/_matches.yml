@@ -23,4 +23,29 @@ models:
       - {name: person_id, data_type: varchar, description: "The best candidate, if there is one."}
       - {name: registration_key, data_type: bigint, description: That person's registration for the edition.}
       - {name: match_probability, data_type: double, description: The probability that the scan is theirs; 0 with no candidate., config: {meta: {required: true, min: 0, max: 1}}}
-      - {name: status, data_type: varchar, description: By the same two cut-offs as merges., config: {meta: {required: true, values: [matched, review, unmatched]}}}
+      - {name: status, data_type: varchar, description: "By the same two cut-offs as merges. For review, all the candidates' probabilities count together.", config: {meta: {required: true, values: [matched, review, unmatched]}}}
+
+unit_tests:
+  - name: a_scan_that_is_surely_somebodys_goes_to_review
+    model: scan_matches
+    given:
+      - input: ref('scans')
+        rows: [{scan_key: 1}, {scan_key: 2}, {scan_key: 3}, {scan_key: 4}]
+      - input: source('linkage', 'scan_candidates')
+        format: csv
+        rows: |
+          scan_key,registration_key,rank,match_probability,is_decided
+          1,10,1,0.9,false
+          2,10,1,0.15,false
+          2,20,2,0.15,false
+          3,10,1,0.15,false
+      - input: source('identity', 'registration_people')
+        rows: [{registration_key: 10, person_id: A}, {registration_key: 20, person_id: B}]
+      - input: source('run', 'run_info')
+        rows: [{merge_at: 0.85, review_at: 0.2}]
+    expect:
+      rows:
+        - {scan_key: 1, person_id: A, status: matched}
+        - {scan_key: 2, person_id: A, status: review}
+        - {scan_key: 3, person_id: A, status: unmatched}
+        - {scan_key: 4, person_id: null, status: unmatched}
