@@ -5,8 +5,13 @@ import platform
 
 import pyarrow as pa
 
+_WORTH_IT_KB = 2_000_000  # below this, taking the memory again costs more time than it is worth
+
 
 def give_back_memory() -> None:
-    pa.default_memory_pool().release_unused()
     if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).malloc_trim(0)
+        import resource  # not on every system
+
+        if resource.getrusage(resource.RUSAGE_SELF).ru_maxrss > _WORTH_IT_KB:
+            pa.default_memory_pool().release_unused()
+            ctypes.CDLL(None).malloc_trim(0)
