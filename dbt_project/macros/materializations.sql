@@ -34,7 +34,7 @@
 {% endmaterialization %}
 
 {% macro in_slice(column) -%}
-hash({{ column }}) % coalesce(getvariable('slices'), 1) = coalesce(getvariable('slice'), 0)
+(coalesce(getvariable('slices'), 1) = 1 or hash({{ column }}) % getvariable('slices') = getvariable('slice'))
 {%- endmacro %}
 
 {# The contract is enforced on the result, before the commit, as planning a long query twice is slow. #}
