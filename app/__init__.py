@@ -1,1 +1,1 @@
-"""The command line and the review page."""
+"""What people do with a warehouse: commands, review, audit, export, erasure, and the simulator."""

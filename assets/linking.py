@@ -5,11 +5,11 @@ import numpy as np
 import pyarrow as pa
 
 from badgelink.assets.errors import BadgelinkError
-from badgelink.assets.linkage.arrays import Array
-from badgelink.assets.linkage.blocking import MOST_MEMBERS
-from badgelink.assets.linkage.guards import EstimationError
+from badgelink.assets.linkage.arrays.codes import Array
+from badgelink.assets.linkage.blocking.blocks import MOST_MEMBERS
 from badgelink.assets.linkage.link import Options, link
-from badgelink.assets.linkage.records import Extra, Portfolio
+from badgelink.assets.linkage.model.guards import EstimationError
+from badgelink.assets.linkage.profile.records import Extra, Portfolio
 from badgelink.assets.settings import Settings
 
 # The linker's name for each column that registrations and scans have in common.

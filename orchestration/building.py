@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 
-from badgelink.assets.identity.person_ids import confirm_person_ids
 from badgelink.assets.pipeline.build import Build, explaining_shortages
 from badgelink.assets.pipeline.dbt import Dbt
 from badgelink.assets.pipeline.draft import Draft
@@ -12,8 +11,9 @@ from badgelink.assets.pipeline.plan import Plan, note_run
 from badgelink.assets.pipeline.project import TABLES
 from badgelink.assets.pipeline.stages import stages
 from badgelink.assets.pipeline.staging import start_draft
+from badgelink.assets.publishing import publish
+from badgelink.assets.store.identity.person_ids import confirm_person_ids
 from badgelink.assets.warehouse import Warehouse
-from badgelink.orchestration.publishing import publish
 
 
 @contextmanager

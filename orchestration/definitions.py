@@ -12,11 +12,11 @@ from badgelink.assets.pipeline.dbt import Dbt, described
 from badgelink.assets.pipeline.graph import RESOURCE, all_assets
 from badgelink.assets.pipeline.plan import plan_run
 from badgelink.assets.pipeline.project import LINEAGE
+from badgelink.assets.publishing import drafting
 from badgelink.assets.settings import load_settings
 from badgelink.assets.warehouse import Warehouse
 from badgelink.orchestration.building import building
 from badgelink.orchestration.jobs import editions_of, refresh_job
-from badgelink.orchestration.publishing import drafting
 from badgelink.orchestration.triggers import check_schedule, exports_sensor, refresh_schedule
 
 

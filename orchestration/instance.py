@@ -4,7 +4,7 @@ from pathlib import Path
 
 import yaml
 
-from badgelink.assets.reports.files import replacing
+from badgelink.assets.files import replacing
 from badgelink.assets.warehouse import Warehouse
 
 SETTINGS = {

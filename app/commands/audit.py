@@ -31,8 +31,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from badgelink.assets.audit.findings import audit_findings
-    from badgelink.assets.audit.sheet import read_labels
+    from badgelink.app.audit.findings import audit_findings
+    from badgelink.app.audit.sheet import read_labels
     from badgelink.assets.warehouse import Warehouse
 
     if args.draw is not None and not 1 <= args.draw <= MOST_PAIRS:
@@ -52,8 +52,8 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _ask(db: "DuckDBPyConnection", warehouse: "Warehouse", draw: int | None, to: Path | None) -> list[str]:
-    from badgelink.assets.audit.drawing import audit_frame
-    from badgelink.assets.audit.sheet import new_sheet, still_open, write_questions
+    from badgelink.app.audit.drawing import audit_frame
+    from badgelink.app.audit.sheet import new_sheet, still_open, write_questions
     from badgelink.assets.store.labels import SAMPLE_SIZE, samples
 
     path = new_sheet(to, "audit")
@@ -70,8 +70,8 @@ def _ask(db: "DuckDBPyConnection", warehouse: "Warehouse", draw: int | None, to:
 
 
 def _discard(warehouse: "Warehouse", reviewer: str | None) -> str:
-    from badgelink.assets.reports.text import counted
     from badgelink.assets.store.labels import all_questions, discard_labels
+    from badgelink.assets.text import counted
 
     if not all_questions(warehouse):
         return f"{warehouse.folder} has no sample to discard."

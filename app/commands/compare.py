@@ -13,9 +13,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from badgelink.assets.audit.changes import SAMPLE_SIZE, crossed_pairs, list_changes
-    from badgelink.assets.audit.findings import compare_findings
-    from badgelink.assets.audit.sheet import new_sheet, read_labels, still_open, write_questions
+    from badgelink.app.audit.changes import SAMPLE_SIZE, crossed_pairs, list_changes
+    from badgelink.app.audit.findings import compare_findings
+    from badgelink.app.audit.sheet import new_sheet, read_labels, still_open, write_questions
     from badgelink.assets.reports.sheets import write_sheet
     from badgelink.assets.store.labels import all_questions
     from badgelink.assets.warehouse import Warehouse

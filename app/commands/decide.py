@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
-    from badgelink.assets.decisions.recording import Outcome
+    from badgelink.app.decisions.recording import Outcome
     from badgelink.assets.warehouse import Warehouse
 
 _APPLY = "The next `badgelink run` applies"
@@ -61,8 +61,8 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _decide(args: argparse.Namespace, warehouse: "Warehouse", db: "DuckDBPyConnection") -> None:
-    from badgelink.assets.decisions.from_ids import claim_between, split_by_ids
-    from badgelink.assets.decisions.recording import record
+    from badgelink.app.decisions.from_ids import claim_between, split_by_ids
+    from badgelink.app.decisions.recording import record
     from badgelink.assets.store.authors import author
 
     is_split = args.action == "split"
@@ -77,8 +77,8 @@ def _decide(args: argparse.Namespace, warehouse: "Warehouse", db: "DuckDBPyConne
 
 
 def _write_sheet(args: argparse.Namespace, warehouse: "Warehouse", db: "DuckDBPyConnection") -> None:
-    from badgelink.assets.decisions.sheet_out import write_questions
-    from badgelink.assets.reports.text import counted
+    from badgelink.app.decisions.sheet_out import write_questions
+    from badgelink.assets.text import counted
 
     if rows := write_questions(warehouse, db, args.file, args.limit):
         print(f"Wrote {counted(rows, 'question')} to {args.file}.")
@@ -88,10 +88,10 @@ def _write_sheet(args: argparse.Namespace, warehouse: "Warehouse", db: "DuckDBPy
 
 
 def _read_sheet(args: argparse.Namespace, warehouse: "Warehouse", db: "DuckDBPyConnection") -> None:
-    from badgelink.assets.decisions.recording import record
-    from badgelink.assets.decisions.sheet_in import read_answers
-    from badgelink.assets.reports.text import counted
+    from badgelink.app.decisions.recording import record
+    from badgelink.app.decisions.sheet_in import read_answers
     from badgelink.assets.store.authors import author
+    from badgelink.assets.text import counted
 
     answers = read_answers(warehouse, db, args.file, author(args.by))
     rows = {answer.row: (answer.claim, answer.decided_by) for answer in answers if answer.claim}
@@ -104,10 +104,10 @@ def _read_sheet(args: argparse.Namespace, warehouse: "Warehouse", db: "DuckDBPyC
 
 
 def _list(args: argparse.Namespace, warehouse: "Warehouse", db: "DuckDBPyConnection") -> None:
-    from badgelink.assets.decisions.status import short_ids, short_time, statuses
-    from badgelink.assets.reports.text import aligned
+    from badgelink.app.decisions.status import short_ids, short_time, statuses
     from badgelink.assets.store.database import open_store
     from badgelink.assets.store.decisions import all_decisions
+    from badgelink.assets.text import aligned
 
     with open_store(warehouse) as store:
         decisions = all_decisions(store)
@@ -132,17 +132,17 @@ def _list(args: argparse.Namespace, warehouse: "Warehouse", db: "DuckDBPyConnect
 
 
 def _withdraw(args: argparse.Namespace, warehouse: "Warehouse") -> None:
-    from badgelink.assets.reports.text import counted
     from badgelink.assets.store.authors import author
     from badgelink.assets.store.decisions import withdraw_decisions
+    from badgelink.assets.text import counted
 
     withdraw_decisions(warehouse, args.numbers, author(args.by))
     print(f"Withdrew {counted(len(set(args.numbers)), 'decision')}. {_APPLY} the change.")
 
 
 def _warn(outcome: "Outcome", subject: str) -> None:
-    from badgelink.assets.decisions.status import cited
-    from badgelink.assets.reports.text import printable
+    from badgelink.app.decisions.status import cited
+    from badgelink.assets.text import printable
 
     if outcome.contradicts:
         others = "".join(f"\n  {printable(cited(decision))}" for decision in outcome.contradicts)

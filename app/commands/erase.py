@@ -6,10 +6,10 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 from badgelink.assets.errors import BadgelinkError
-from badgelink.assets.reports.text import aligned, counted, listed, printable
+from badgelink.assets.text import aligned, counted, listed, printable
 
 if TYPE_CHECKING:
-    from badgelink.assets.erasure.erasing import Erasure
+    from badgelink.app.erasure.erasing import Erasure
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,10 +20,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from badgelink.assets.erasure.erasing import draft_without, plan_erasure
+    from badgelink.app.erasure.erasing import draft_without, plan_erasure
+    from badgelink.assets.publishing import drafting, publish
     from badgelink.assets.store.erasures import erasure_times
     from badgelink.assets.warehouse import Warehouse
-    from badgelink.orchestration.publishing import drafting, publish
 
     warehouse = Warehouse(args.warehouse)
     with warehouse.read() as db:

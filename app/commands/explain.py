@@ -12,8 +12,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from badgelink.assets.lookup import resolve
     from badgelink.assets.reports.explanations import explain
+    from badgelink.assets.reports.lookup import resolve
     from badgelink.assets.warehouse import Warehouse
 
     with Warehouse(args.warehouse).read() as db:

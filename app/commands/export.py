@@ -14,8 +14,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from badgelink.assets.export.exporting import export
-    from badgelink.assets.reports.text import aligned, counted
+    from badgelink.app.export.exporting import export
+    from badgelink.assets.text import aligned, counted
     from badgelink.assets.warehouse import Warehouse
 
     warehouse = Warehouse(args.warehouse)

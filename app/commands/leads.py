@@ -16,7 +16,7 @@ def run(args: argparse.Namespace) -> None:
     from badgelink.assets.reports.exhibitors import find_exhibitors
     from badgelink.assets.reports.lead_files import answer_text, overview_text, write_answer
     from badgelink.assets.reports.leads import answer_exhibitor, segments_of_run
-    from badgelink.assets.reports.text import counted, printable
+    from badgelink.assets.text import counted, printable
     from badgelink.assets.warehouse import Warehouse
 
     with Warehouse(args.warehouse).read() as db:

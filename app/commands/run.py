@@ -27,9 +27,9 @@ def run(args: argparse.Namespace) -> None:
     gc.disable()
     with closing(Dbt()) as dbt:  # first, as it takes longest to load
         from badgelink.assets.pipeline.plan import editions_in, plan_run
-        from badgelink.assets.reports.text import counted, printable
+        from badgelink.assets.publishing import drafting
+        from badgelink.assets.text import counted, printable
         from badgelink.assets.warehouse import Warehouse
-        from badgelink.orchestration.publishing import drafting
 
         warehouse = Warehouse(args.warehouse)
         only = _chosen([edition.key for edition in editions_in(args.data)], args.only)

@@ -30,7 +30,7 @@ def run(args: argparse.Namespace) -> None:
     if args.seed < 0:
         raise BadgelinkError("--seed must be 0 or more.")
 
-    from badgelink.assets.simulator import simulate
+    from badgelink.app.simulator import simulate
 
     simulate(args.folder, args.rows, args.seed, args.mix, args.exhibitors)
     print(f"Wrote {args.rows:,} simulated registrations to {args.folder / 'data'}, and the truth beside them.")

@@ -4,9 +4,9 @@ from collections import Counter
 
 from starlette.responses import Response
 
+from badgelink.app.decisions.status import statuses
 from badgelink.app.review.seats import Notice
 from badgelink.app.review.visit import Visit, go_to, sign_as
-from badgelink.assets.decisions.status import statuses
 from badgelink.assets.store.authors import author
 from badgelink.assets.store.database import open_store
 from badgelink.assets.store.decisions import all_decisions, withdraw_decisions

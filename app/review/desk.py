@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from badgelink.app.decisions.questions import Question
+from badgelink.app.decisions.worklist import Worklist
 from badgelink.app.review.rows import QueuedRows, Row, rows_with_keys
 from badgelink.app.review.search import index_people
-from badgelink.assets.decisions.questions import Question
-from badgelink.assets.decisions.worklist import Worklist
 from badgelink.assets.reports.model_charts import cut_offs
 from badgelink.assets.store.labels import Question as AuditPair
 from badgelink.assets.store.labels import open_sample

@@ -4,18 +4,18 @@ from urllib.parse import quote, urlencode
 
 from starlette.responses import Response
 
+from badgelink.app.decisions.from_ids import split
+from badgelink.app.decisions.recording import decisions_around
+from badgelink.app.decisions.status import statuses
 from badgelink.app.review.rows import rows_of_people
 from badgelink.app.review.search import MOST_FOUND, search
 from badgelink.app.review.seats import Notice
 from badgelink.app.review.steps import decide
 from badgelink.app.review.views import people_view
 from badgelink.app.review.visit import Visit, go_to
-from badgelink.assets.decisions.from_ids import split
-from badgelink.assets.decisions.recording import decisions_around
-from badgelink.assets.decisions.status import statuses
 from badgelink.assets.errors import BadgelinkError
-from badgelink.assets.evidence import pair_between
-from badgelink.assets.lookup import Scan, resolve
+from badgelink.assets.reports.evidence import pair_between
+from badgelink.assets.reports.lookup import Scan, resolve
 from badgelink.assets.store.database import open_store
 
 

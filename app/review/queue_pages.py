@@ -8,8 +8,8 @@ from badgelink.app.review.seats import Notice, Step, name_of, next_item
 from badgelink.app.review.steps import decide, label
 from badgelink.app.review.views import item_view
 from badgelink.app.review.visit import Visit, go_to
-from badgelink.assets.decisions.claims import Claim
 from badgelink.assets.errors import BadgelinkError
+from badgelink.assets.store.claims import Claim
 
 
 def start(visit: Visit) -> Response:

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from duckdb import DuckDBPyConnection
 
-from badgelink.assets.decisions.keys import among
+from badgelink.app.decisions.keys import among
 
 
 @dataclass(frozen=True)

@@ -2,15 +2,15 @@
 
 from starlette.responses import Response
 
+from badgelink.app.decisions.recording import record
+from badgelink.app.decisions.status import cited
 from badgelink.app.review.seats import Notice, Step
 from badgelink.app.review.visit import Visit, go_to
-from badgelink.assets.decisions.claims import Claim
-from badgelink.assets.decisions.recording import record
-from badgelink.assets.decisions.status import cited
 from badgelink.assets.errors import BadgelinkError
-from badgelink.assets.reports.text import listed
+from badgelink.assets.store.claims import Claim
 from badgelink.assets.store.decisions import withdraw_decisions
 from badgelink.assets.store.labels import all_questions, record_label
+from badgelink.assets.text import listed
 
 
 def decide(visit: Visit, claim: Claim, page: str) -> None:

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
+from badgelink.app.decisions.questions import Question
 from badgelink.app.review.desk import Desk, Item
 from badgelink.app.review.differences import VALUES_SHOWN, compare, timeline
 from badgelink.app.review.rows import Row, scan_row
 from badgelink.app.review.seats import name_of
-from badgelink.assets.decisions.questions import Question
-from badgelink.assets.evidence import Evidence, pair_evidence, scan_evidence
 from badgelink.assets.reports.charts import waterfall
+from badgelink.assets.reports.evidence import Evidence, pair_evidence, scan_evidence
 
 View = dict[str, Any]
 

@@ -11,13 +11,13 @@ from starlette.datastructures import QueryParams
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
+from badgelink.app.decisions.status import short_ids, short_time
 from badgelink.app.review.desk import QUEUES, Desk
 from badgelink.app.review.seats import Seat
-from badgelink.assets.decisions.claims import Keys
-from badgelink.assets.decisions.status import short_ids, short_time
 from badgelink.assets.errors import BadgelinkError
-from badgelink.assets.reports.text import counted, percent
 from badgelink.assets.store.authors import author
+from badgelink.assets.store.claims import Keys
+from badgelink.assets.text import counted, percent
 
 _SEAT, _NAME = "badgelink_seat", "badgelink_reviewer"
 _YEAR = 365 * 24 * 3600

@@ -8,17 +8,17 @@ import numpy as np
 import pyarrow as pa
 
 from badgelink.assets.linkage import tables
-from badgelink.assets.linkage.bits import PER_BIT, log_odds
-from badgelink.assets.linkage.comparing import Comparer
-from badgelink.assets.linkage.comparisons import BUILT_IN, FOR_SCANS, for_extras
-from badgelink.assets.linkage.dependence import audit, too_many_fields
-from badgelink.assets.linkage.fitting import Fitter
-from badgelink.assets.linkage.layout import Layout
-from badgelink.assets.linkage.memory import give_back_memory
-from badgelink.assets.linkage.model_tables import dependence_table, model_tables
-from badgelink.assets.linkage.models import COLLEAGUES, SCANS
-from badgelink.assets.linkage.records import Portfolio, read_records
-from badgelink.assets.linkage.rulings import read_rulings, rows_of
+from badgelink.assets.linkage.arrays.memory import give_back_memory
+from badgelink.assets.linkage.clustering.rulings import read_rulings, rows_of
+from badgelink.assets.linkage.comparisons.declared import BUILT_IN, FOR_SCANS, for_extras
+from badgelink.assets.linkage.model.bits import PER_BIT, log_odds
+from badgelink.assets.linkage.model.comparing import Comparer
+from badgelink.assets.linkage.model.dependence import audit, too_many_fields
+from badgelink.assets.linkage.model.fitting import Fitter
+from badgelink.assets.linkage.model.layout import Layout
+from badgelink.assets.linkage.model.model_tables import dependence_table, model_tables
+from badgelink.assets.linkage.model.models import COLLEAGUES, SCANS
+from badgelink.assets.linkage.profile.records import Portfolio, read_records
 from badgelink.assets.linkage.scans import match_scans
 from badgelink.assets.linkage.steps import Linker
 

@@ -4,20 +4,20 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from badgelink.assets.linkage import rules
-from badgelink.assets.linkage.arrays import Array, at, distinct, evenly, find, is_first, pack, runs, unpack
-from badgelink.assets.linkage.bits import PER_BIT, hundredths
-from badgelink.assets.linkage.blocking import block_across, keys_of
-from badgelink.assets.linkage.comparing import Compared, Comparer
-from badgelink.assets.linkage.em import Patterns, one_owner
-from badgelink.assets.linkage.estimate import Observations, estimate
-from badgelink.assets.linkage.frequencies import SMALLEST_CROWD
-from badgelink.assets.linkage.groups import Groups
-from badgelink.assets.linkage.models import MODELS, SCANS
-from badgelink.assets.linkage.records import Records
-from badgelink.assets.linkage.rulings import Rulings
-from badgelink.assets.linkage.sampling import RANDOM_PAIRS, count_non_matches
-from badgelink.assets.linkage.weights import Fit, Scores, prior_shift, score
+from badgelink.assets.linkage.arrays.codes import Array, at, distinct, evenly, find, is_first, pack, runs, unpack
+from badgelink.assets.linkage.blocking import rules
+from badgelink.assets.linkage.blocking.blocks import block_across, keys_of
+from badgelink.assets.linkage.clustering.rulings import Rulings
+from badgelink.assets.linkage.model.bits import PER_BIT, hundredths
+from badgelink.assets.linkage.model.comparing import Compared, Comparer
+from badgelink.assets.linkage.model.em import Patterns, one_owner
+from badgelink.assets.linkage.model.estimate import Observations, estimate
+from badgelink.assets.linkage.model.models import MODELS, SCANS
+from badgelink.assets.linkage.model.sampling import RANDOM_PAIRS, count_non_matches
+from badgelink.assets.linkage.model.weights import Fit, Scores, prior_shift, score
+from badgelink.assets.linkage.profile.frequencies import SMALLEST_CROWD
+from badgelink.assets.linkage.profile.groups import Groups
+from badgelink.assets.linkage.profile.records import Records
 
 _MOST_FITTED = 8_000  # scans
 _PSEUDO_SCANS = 5

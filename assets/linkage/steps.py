@@ -10,19 +10,19 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from badgelink.assets.linkage import rules
-from badgelink.assets.linkage.arrays import Array, combine, distinct, firsts, unordered, unpack
-from badgelink.assets.linkage.blocking import Candidates, Rule, block, keys_of
-from badgelink.assets.linkage.comparing import Comparer
-from badgelink.assets.linkage.fitting import Fitter
-from badgelink.assets.linkage.groups import Groups
-from badgelink.assets.linkage.ledger import MERGED, SUPERSEDED, Ledger, Page
-from badgelink.assets.linkage.memory import give_back_memory
-from badgelink.assets.linkage.merging import Edges, Merger
-from badgelink.assets.linkage.models import MOVERS
-from badgelink.assets.linkage.records import Records
-from badgelink.assets.linkage.rulings import Rulings, joined
-from badgelink.assets.linkage.weights import score
+from badgelink.assets.linkage.arrays.codes import Array, combine, distinct, firsts, unordered, unpack
+from badgelink.assets.linkage.arrays.memory import give_back_memory
+from badgelink.assets.linkage.blocking import rules
+from badgelink.assets.linkage.blocking.blocks import Candidates, Rule, block, keys_of
+from badgelink.assets.linkage.clustering.ledger import MERGED, SUPERSEDED, Ledger, Page
+from badgelink.assets.linkage.clustering.merging import Edges, Merger
+from badgelink.assets.linkage.clustering.rulings import Rulings, joined
+from badgelink.assets.linkage.model.comparing import Comparer
+from badgelink.assets.linkage.model.fitting import Fitter
+from badgelink.assets.linkage.model.models import MOVERS
+from badgelink.assets.linkage.model.weights import score
+from badgelink.assets.linkage.profile.groups import Groups
+from badgelink.assets.linkage.profile.records import Records
 
 _BLOCK_AGAIN_BELOW = 0.6
 

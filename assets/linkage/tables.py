@@ -6,16 +6,25 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from badgelink.assets.linkage.arrays import Array, distinct, find, unordered
-from badgelink.assets.linkage.bits import PER_BIT, probability
-from badgelink.assets.linkage.comparing import Compared
-from badgelink.assets.linkage.layout import Layout
-from badgelink.assets.linkage.ledger import APART, MERGED, OUTCOMES, OVERRULED, REVIEW, STEPS, SUPERSEDED, Page
-from badgelink.assets.linkage.models import MODELS
-from badgelink.assets.linkage.records import Records
+from badgelink.assets.linkage.arrays.codes import Array, distinct, find, unordered
+from badgelink.assets.linkage.clustering.ledger import (
+    APART,
+    MERGED,
+    OUTCOMES,
+    OVERRULED,
+    REVIEW,
+    STEPS,
+    SUPERSEDED,
+    Page,
+)
+from badgelink.assets.linkage.model.bits import PER_BIT, probability
+from badgelink.assets.linkage.model.comparing import Compared
+from badgelink.assets.linkage.model.layout import Layout
+from badgelink.assets.linkage.model.models import MODELS
+from badgelink.assets.linkage.model.weights import Scores, score
+from badgelink.assets.linkage.profile.records import Records
 from badgelink.assets.linkage.scans import Owners
 from badgelink.assets.linkage.steps import Linker
-from badgelink.assets.linkage.weights import Scores, score
 
 Tables = dict[str, pa.Table]
 

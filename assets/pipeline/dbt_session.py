@@ -12,8 +12,8 @@ from dbt.adapters.duckdb.connections import DuckDBConnectionManager
 from dbt.cli.main import dbtRunner
 from dbt.contracts.graph.manifest import Manifest
 
+from badgelink.assets.files import replacing
 from badgelink.assets.pipeline.project import LINEAGE, MANIFEST, PROJECT, TABLES
-from badgelink.assets.reports.files import replacing
 
 # No log is kept, as a database error can quote a value.
 QUIET = ["--log-level", "none", "--log-level-file", "none", "--no-write-json", "--no-version-check"]

@@ -10,7 +10,7 @@ from pathlib import Path
 import duckdb
 import pyarrow as pa
 
-from badgelink.assets.linkage.memory import give_back_memory
+from badgelink.assets.linkage.arrays.memory import give_back_memory
 from badgelink.assets.pipeline.dbt import Dbt
 from badgelink.assets.pipeline.tables import Table, declared_tables
 from badgelink.assets.warehouse import DUCKDB_CONFIG, Warehouse

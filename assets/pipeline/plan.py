@@ -7,9 +7,9 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from badgelink.assets.errors import BadgelinkError
+from badgelink.assets.files import replacing
 from badgelink.assets.intake.editions import LAYOUT, Edition, find_editions, stray_files
 from badgelink.assets.pipeline.project import code_fingerprint
-from badgelink.assets.reports.files import replacing
 from badgelink.assets.settings import Settings, load_settings
 from badgelink.assets.store.database import revision
 from badgelink.assets.store.erasures import erased_ids

@@ -6,17 +6,17 @@ from functools import cache
 
 import pyarrow as pa
 
-from badgelink.assets.audit import verdict
-from badgelink.assets.identity.person_ids import assign_person_ids
 from badgelink.assets.linking import link_portfolio
 from badgelink.assets.pipeline.build import Build, Check, Stage
 from badgelink.assets.pipeline.checks import Finding, check_accounts, check_table
 from badgelink.assets.pipeline.staging import read_editions, take_inventory
 from badgelink.assets.pipeline.tables import Table, models, tables_of
+from badgelink.assets.reports.precision import verdict
 from badgelink.assets.reports.run_report import REPORT_INPUTS, write_report
+from badgelink.assets.reports.summary import summarise, summary_text
 from badgelink.assets.store.decisions import current_decisions
+from badgelink.assets.store.identity.person_ids import assign_person_ids
 from badgelink.assets.store.labels import current_labels
-from badgelink.assets.summary import summarise, summary_text
 
 EXPORTS, REPORT = "exports", "report"
 LINKING_INPUTS = ("registrations", "scans", "surname_frequencies", "employer_frequencies", "run_info")

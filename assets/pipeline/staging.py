@@ -12,7 +12,6 @@ from threading import Lock
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from badgelink.assets.erasure.filter import without_erased
 from badgelink.assets.errors import BadgelinkError
 from badgelink.assets.intake.editions import Edition
 from badgelink.assets.intake.reader import read_edition
@@ -20,7 +19,8 @@ from badgelink.assets.intake.tables import SCHEMAS
 from badgelink.assets.pipeline.build import Build
 from badgelink.assets.pipeline.plan import Plan
 from badgelink.assets.pipeline.tables import declared_tables, tables_of
-from badgelink.assets.reports.text import printable
+from badgelink.assets.store.erased.filter import without_erased
+from badgelink.assets.text import printable
 
 READERS = 3  # each holds a whole edition in memory
 ROW_GROUP = 60_000  # DuckDB shares a file among its threads by row groups

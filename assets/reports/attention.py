@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from duckdb import DuckDBPyConnection
 
-from badgelink.assets.reports.text import capital, counted
+from badgelink.assets.text import capital, counted
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,9 @@ from itertools import accumulate, pairwise
 
 from markupsafe import Markup
 
-from badgelink.assets.evidence import Evidence
+from badgelink.assets.reports.evidence import Evidence
 from badgelink.assets.reports.svg import AGAINST, FOR, NEUTRAL, TOTAL, Scale, box, label, line, picture
-from badgelink.assets.reports.text import capital, percent, signed
+from badgelink.assets.text import capital, percent, signed
 
 _ROW = 25
 _LETTER = 7  # the width of an average letter, for deciding where to cut a label

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from duckdb import DuckDBPyConnection
 
-from badgelink.assets.evidence import Evidence
-from badgelink.assets.lookup import Scan
-from badgelink.assets.reports.text import aligned, counted, percent, signed
+from badgelink.assets.reports.evidence import Evidence
+from badgelink.assets.reports.lookup import Scan
+from badgelink.assets.text import aligned, counted, percent, signed
 
 _FIELDS = """
     concat_ws(' ', first_name, last_name) as name, company, job_title as "job title", email, phone,

@@ -8,7 +8,7 @@ from pathlib import PurePath
 from duckdb import DuckDBPyConnection
 
 from badgelink.assets.errors import BadgelinkError
-from badgelink.assets.reports.text import listed, printable
+from badgelink.assets.text import listed, printable
 
 _NAMES_SHOWN = 12
 

@@ -3,16 +3,16 @@
 from duckdb import DuckDBPyConnection
 
 from badgelink.assets.errors import BadgelinkError
-from badgelink.assets.evidence import pair_between, pair_evidence
-from badgelink.assets.lookup import Found, Person, Registration, Scan, registrations_of
+from badgelink.assets.reports.evidence import pair_between, pair_evidence
 from badgelink.assets.reports.evidence_text import (
     evidence_table,
     left_out,
     registration_records,
     side_by_side,
 )
+from badgelink.assets.reports.lookup import Found, Person, Registration, Scan, registrations_of
 from badgelink.assets.reports.scan_explanations import explain_scan
-from badgelink.assets.reports.text import aligned, counted, percent, printable
+from badgelink.assets.text import aligned, counted, percent, printable
 
 _OUTCOMES = {
     "merged": "Merged",

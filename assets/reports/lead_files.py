@@ -13,7 +13,7 @@ from badgelink.assets.reports.segment_counts import SegmentCount
 from badgelink.assets.reports.segments import SENIORITY_NAMES
 from badgelink.assets.reports.sheets import write_workbook
 from badgelink.assets.reports.svg import DOUBT, FOR, FOR_LIGHT, NEUTRAL, TOTAL
-from badgelink.assets.reports.text import aligned, capital, counted, percent, printable
+from badgelink.assets.text import aligned, capital, counted, percent, printable
 
 _OUTCOMES = {
     "matched": ("matched to a registered person", FOR),

@@ -8,10 +8,10 @@ from itertools import groupby
 from duckdb import DuckDBPyConnection
 from markupsafe import Markup
 
-from badgelink.assets.linkage.bits import bits, log_odds
+from badgelink.assets.linkage.model.bits import bits, log_odds
 from badgelink.assets.reports.charts import Bar, bars, colour_of
 from badgelink.assets.reports.svg import AGAINST, DOUBT, FOR, NEUTRAL, TOTAL, Scale, box, label, line, picture
-from badgelink.assets.reports.text import capital, counted, percent, signed
+from badgelink.assets.text import capital, counted, percent, signed
 
 SURE = 0.99
 _LOWEST, _HIGHEST = -20, 40  # scores beyond these share the outermost bars

@@ -8,8 +8,8 @@ from pathlib import Path
 import jinja2
 from markupsafe import Markup, escape
 
-from badgelink.assets.reports import text
-from badgelink.assets.reports.files import replacing
+from badgelink.assets import text
+from badgelink.assets.files import replacing
 
 
 @cache

@@ -10,13 +10,13 @@ from pathlib import Path
 from duckdb import DuckDBPyConnection
 from markupsafe import Markup
 
-from badgelink.assets.evidence import pair_evidence
 from badgelink.assets.reports import model_charts
 from badgelink.assets.reports.charts import Bar, bars, waterfall
+from badgelink.assets.reports.evidence import pair_evidence
 from badgelink.assets.reports.pages import write_page
+from badgelink.assets.reports.summary import Summary
 from badgelink.assets.reports.svg import DOUBT, FOR, NEUTRAL, TOTAL
-from badgelink.assets.reports.text import counted
-from badgelink.assets.summary import Summary
+from badgelink.assets.text import counted
 
 REPORT_INPUTS = (
     *("run_info", "source_files", "rejected_rows", "surname_frequencies", "employer_frequencies"),

@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection
 
-from badgelink.assets.evidence import scan_evidence
-from badgelink.assets.lookup import Scan
+from badgelink.assets.reports.evidence import scan_evidence
 from badgelink.assets.reports.evidence_text import (
     Record,
     evidence_table,
@@ -15,7 +14,8 @@ from badgelink.assets.reports.evidence_text import (
     scan_record,
     side_by_side,
 )
-from badgelink.assets.reports.text import aligned, percent, printable, signed
+from badgelink.assets.reports.lookup import Scan
+from badgelink.assets.text import aligned, percent, printable, signed
 
 _STATUSES = {"matched": "matched to {}", "review": "in review; its best candidate is {}", "unmatched": "unmatched"}
 _CANDIDATES = """

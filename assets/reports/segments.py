@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from badgelink.assets.reports.text import listed
 from badgelink.assets.settings import Segment
+from badgelink.assets.text import listed
 
 SENIOR_BUYERS = "senior buyers"
 SENIORITY_NAMES = {

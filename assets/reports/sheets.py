@@ -11,7 +11,7 @@ import xlsxwriter
 from xlsxwriter.exceptions import FileCreateError
 
 from badgelink.assets.errors import BadgelinkError
-from badgelink.assets.reports.files import replacing
+from badgelink.assets.files import replacing
 
 ROWS_PER_SHEET = 1_048_575  # Excel's limit, less the headings
 _FORMULA_START = r"[\t\r\n]|\s*[=+\-@＝＋－＠]"

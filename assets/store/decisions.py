@@ -6,9 +6,9 @@ from sqlite3 import Connection
 
 import pyarrow as pa
 
-from badgelink.assets.decisions.claims import Claim, Decision, in_force
 from badgelink.assets.errors import BadgelinkError
 from badgelink.assets.store.authors import now
+from badgelink.assets.store.claims import Claim, Decision, in_force
 from badgelink.assets.store.database import open_store
 from badgelink.assets.warehouse import Warehouse
 

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 from sqlite3 import Connection
 
-from badgelink.assets.decisions.claims import Claim
+from badgelink.assets.store.claims import Claim
 
 
 def remember_questions(store: Connection, rows: Iterable[tuple[str, str, str, str]]) -> None:

@@ -5,9 +5,10 @@ from dataclasses import replace
 import openpyxl
 import pytest
 
-from badgelink.assets.audit import intervals, verdict
-from badgelink.assets.audit.drawing import audit_frame
-from badgelink.assets.audit.measures import precision, recall, together
+from badgelink.app.audit.drawing import audit_frame
+from badgelink.assets.audit import verdict
+from badgelink.assets.reports.precision import intervals
+from badgelink.assets.reports.precision.measures import precision, recall, together
 from badgelink.assets.store import labels
 
 

@@ -6,7 +6,7 @@ import shutil
 import duckdb
 import pytest
 
-from badgelink.assets.audit.changes import crossed_pairs, list_changes
+from badgelink.app.audit.changes import crossed_pairs, list_changes
 from badgelink.assets.store.labels import Question
 
 

@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from badgelink.assets.audit import intervals
-from badgelink.assets.audit.drawing import allocate
-from badgelink.assets.audit.intervals import Tally, estimate
-from badgelink.assets.audit.measures import share_same, wrong_pairs
+from badgelink.app.audit.drawing import allocate
+from badgelink.assets.reports.precision import intervals
+from badgelink.assets.reports.precision.intervals import Tally, estimate
+from badgelink.assets.reports.precision.measures import share_same, wrong_pairs
 from badgelink.assets.store.labels import Question, Sample, Stratum
 
 

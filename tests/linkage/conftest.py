@@ -1,6 +1,6 @@
 import pytest
 
-from badgelink.assets.simulator import simulate
+from badgelink.app.simulator import simulate
 from tests.linkage.harness import link
 
 

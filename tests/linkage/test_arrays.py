@@ -8,10 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rapidfuzz.distance import OSA
 
-from badgelink.assets.linkage.arrays import combine
-from badgelink.assets.linkage.pools import Pool
-from badgelink.assets.linkage.sampling import pairs_sharing
-from badgelink.assets.linkage.vocabulary import Vocabulary
+from badgelink.assets.linkage.arrays.codes import combine
+from badgelink.assets.linkage.arrays.pools import Pool
+from badgelink.assets.linkage.arrays.vocabulary import Vocabulary
+from badgelink.assets.linkage.model.sampling import pairs_sharing
 
 codes = st.integers(-1, 5)
 words = st.lists(st.text("abcé伟", min_size=1, max_size=6), unique=True, max_size=10)

@@ -3,13 +3,13 @@
 import numpy as np
 import pytest
 
-from badgelink.assets.linkage import em
-from badgelink.assets.linkage.comparisons import Comparison, Level
-from badgelink.assets.linkage.em import Patterns, partners_given
-from badgelink.assets.linkage.estimate import Observations, estimate
-from badgelink.assets.linkage.guards import EstimationError
-from badgelink.assets.linkage.layout import Layout
-from badgelink.assets.linkage.models import Model
+from badgelink.assets.linkage.comparisons.declared import Comparison, Level
+from badgelink.assets.linkage.model import em
+from badgelink.assets.linkage.model.em import Patterns, partners_given
+from badgelink.assets.linkage.model.estimate import Observations, estimate
+from badgelink.assets.linkage.model.guards import EstimationError
+from badgelink.assets.linkage.model.layout import Layout
+from badgelink.assets.linkage.model.models import Model
 from tests.linkage.harness import link
 
 FIELDS = ("given", "surname", "work_email", "webmail", "phone", "title", "city", "postcode")

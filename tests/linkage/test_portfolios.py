@@ -3,11 +3,11 @@ import shutil
 
 import pytest
 
-from badgelink.assets.evidence import pair_between, pair_evidence
+from badgelink.app.simulator import simulate
 from badgelink.assets.linkage.link import Options
 from badgelink.assets.linkage.link import link as link_rows
 from badgelink.assets.linking import read_portfolio
-from badgelink.assets.simulator import simulate
+from badgelink.assets.reports.evidence import pair_between, pair_evidence
 from benchmarks.scoring import score
 from tests.linkage.harness import LINKS, link, read, row, stage, write
 

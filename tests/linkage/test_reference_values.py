@@ -3,13 +3,13 @@
 import numpy as np
 import pytest
 
-from badgelink.assets.linkage.bits import PER_BIT, bits, hundredths, log_odds, probability
-from badgelink.assets.linkage.comparing import Compared
-from badgelink.assets.linkage.comparisons import Comparison, Level
-from badgelink.assets.linkage.dependence import Agreement, combined_bits, overstated_bits
-from badgelink.assets.linkage.layout import Layout
-from badgelink.assets.linkage.models import MODELS, MOVERS, Model
-from badgelink.assets.linkage.weights import Fit, level_bits, score
+from badgelink.assets.linkage.comparisons.declared import Comparison, Level
+from badgelink.assets.linkage.model.bits import PER_BIT, bits, hundredths, log_odds, probability
+from badgelink.assets.linkage.model.comparing import Compared
+from badgelink.assets.linkage.model.dependence import Agreement, combined_bits, overstated_bits
+from badgelink.assets.linkage.model.layout import Layout
+from badgelink.assets.linkage.model.models import MODELS, MOVERS, Model
+from badgelink.assets.linkage.model.weights import Fit, level_bits, score
 
 
 def close(value):

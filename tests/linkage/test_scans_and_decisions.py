@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from badgelink.assets.linkage.rulings import CONTRADICTED, GONE
+from badgelink.assets.linkage.clustering.rulings import CONTRADICTED, GONE
 from tests.linkage.harness import link, row, write
 
 REGISTERED = [

@@ -8,7 +8,7 @@ from functools import partial
 import dagster as dg
 import duckdb
 
-from badgelink.orchestration.publishing import drafting
+from badgelink.assets.publishing import drafting
 from tests.conftest import COMMAND
 from tests.orchestration.helpers import query
 

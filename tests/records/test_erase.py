@@ -7,11 +7,11 @@ import openpyxl
 import pytest
 
 from badgelink.app.cli import main
-from badgelink.assets.erasure.filter import without_erased
+from badgelink.assets import publishing
 from badgelink.assets.intake.editions import find_editions
 from badgelink.assets.intake.reader import read_edition
 from badgelink.assets.settings import load_settings
-from badgelink.orchestration import publishing
+from badgelink.assets.store.erased.filter import without_erased
 from tests.conftest import COMMAND
 from tests.records.visitors import FIRM, HEADINGS, OWN, ROWS, SHARED, write_rows
 

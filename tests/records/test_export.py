@@ -4,9 +4,9 @@ import openpyxl
 import pyarrow.parquet as pq
 import pytest
 
+from badgelink.app.audit.drawing import audit_frame
 from badgelink.app.cli import main
-from badgelink.assets.audit.drawing import audit_frame
-from badgelink.assets.audit.measures import together
+from badgelink.assets.reports.precision.measures import together
 from badgelink.assets.store.labels import record_labels
 from tests.records.visitors import HEADINGS, ROWS, write_rows
 

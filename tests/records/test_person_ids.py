@@ -10,9 +10,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from badgelink.assets.identity import person_ids, succession
-from badgelink.assets.identity.person_ids import assign_person_ids, confirm_person_ids
 from badgelink.assets.store.erasures import record_erasure
+from badgelink.assets.store.identity import person_ids, succession
+from badgelink.assets.store.identity.person_ids import assign_person_ids, confirm_person_ids
 from badgelink.assets.warehouse import Warehouse
 
 TEXT = ("show", "edition", "registration_id", "first_name", "last_name", "email", "company")

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from badgelink.app.cli import main
-from badgelink.assets.simulator import simulate
+from badgelink.app.simulator import simulate
 from badgelink.assets.warehouse import Warehouse
 
 HEADINGS = ["Registration ID", "Badge ID", "First Name", "Last Name", "Email", "Mobile", "Company", "Job Title"]

@@ -3,7 +3,7 @@ from decimal import Decimal
 
 import pytest
 
-from badgelink.assets.lookup import Person, Registration, Scan, resolve
+from badgelink.assets.reports.lookup import Person, Registration, Scan, resolve
 
 FULL_ID = (
     """select concat_ws('/', "show", edition, registration_id) from registration_people where registration_key = ?"""

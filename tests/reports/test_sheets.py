@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from badgelink.assets.errors import BadgelinkError
+from badgelink.assets.files import replacing
 from badgelink.assets.reports import sheets
-from badgelink.assets.reports.files import replacing
-from badgelink.assets.reports.text import aligned, percent, printable
+from badgelink.assets.text import aligned, percent, printable
 
 awkward = st.lists(st.text('=+-@ \t\n",;aé李1{}', min_size=1, max_size=6), min_size=1, max_size=8)
 

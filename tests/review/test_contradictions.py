@@ -5,10 +5,10 @@ from itertools import combinations, product
 from hypothesis import given
 from hypothesis import strategies as st
 
-from badgelink.assets.decisions.claims import Claim, Decision, in_force
-from badgelink.assets.decisions.contradictions import contradictions
-from badgelink.assets.decisions.known import Known
-from badgelink.assets.decisions.questions import Question
+from badgelink.app.decisions.contradictions import contradictions
+from badgelink.app.decisions.known import Known
+from badgelink.app.decisions.questions import Question
+from badgelink.assets.store.claims import Claim, Decision, in_force
 
 
 def said(*claims):

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from badgelink.assets.decisions.claims import Claim
 from badgelink.assets.errors import BadgelinkError
 from badgelink.assets.store import database, erasures, exports, labels, person_ids
+from badgelink.assets.store.claims import Claim
 from badgelink.assets.store.database import open_store, revision
 from badgelink.assets.store.decisions import add_decision, current_decisions, withdraw_decisions
 from badgelink.assets.store.sheet_questions import claim_asked, remember_questions

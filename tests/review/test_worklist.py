@@ -1,7 +1,7 @@
 """Questions close and open again as decisions come and go, between runs."""
 
-from badgelink.assets.decisions.keys import PersonIndex, people_of
-from badgelink.assets.decisions.worklist import Worklist
+from badgelink.app.decisions.keys import PersonIndex, people_of
+from badgelink.app.decisions.worklist import Worklist
 from tests.review.helpers import regulars
 
 

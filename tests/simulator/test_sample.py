@@ -3,7 +3,7 @@
 import duckdb
 import pytest
 
-from badgelink.assets.simulator import simulate
+from badgelink.app.simulator import simulate
 
 ROWS = 30_000
 

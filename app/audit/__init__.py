@@ -1,0 +1,1 @@
+"""Drawing pairs to label, reading the labels back, and comparing two warehouses."""

@@ -1,0 +1,1 @@
+"""Recording reviewers' decisions, and telling what has become of each."""

@@ -1,0 +1,70 @@
+"""Deleted rows leave their bytes in a DuckDB file, so an erasure copies everything else to a new one.
+
+Tables are scrubbed by the names of their columns, so that one added later is covered without being listed here.
+"""
+
+from pathlib import Path
+
+from duckdb import DuckDBPyConnection
+
+from badgelink.assets.store.erased.marked import IS_ERASED, WITHOUT_MARKED
+
+_KEYS = ("registration_key", "scan_key", "left_key", "right_key")
+_KEY_IS_ERASED = "{} in (select key from marked where is_erased)"
+_ID_IS_ERASED = "{} in (from erased_people)"
+
+_SPECIAL = WITHOUT_MARKED | {
+    # Somebody else's scan stays, though its best candidate goes.
+    "scan_matches": f"""
+        select * replace (
+            if({_ID_IS_ERASED.format("person_id")}, null, person_id) as person_id,
+            if({_ID_IS_ERASED.format("person_id")}, null, registration_key) as registration_key,
+            if({_ID_IS_ERASED.format("person_id")}, 0, match_probability) as match_probability
+        ) from scan_matches where not {_KEY_IS_ERASED.format("scan_key")}""",
+    "people": f"""
+        with borrowed as (select email_from from people semi join marked on key = email_from)
+        select * replace (
+            if(email_from in (from borrowed), null, email) as email,
+            if(email_from in (from borrowed), null, email_from) as email_from
+        ) from people where not {_ID_IS_ERASED.format("person_id")}""",
+}
+
+
+def copy_without_marked(db: DuckDBPyConnection, person_ids: list[str], target: Path) -> None:
+    db.execute("create temp table erased_people as select unnest(?::varchar[])", [person_ids])
+    tables = _columns(db)
+    [(source,)] = db.execute("select current_database()").fetchall()
+    path = str(target).replace("'", "''")
+    db.execute(f"attach '{path}' as scrubbed (read_write)")
+    db.execute(f"copy from database {_quoted(source)} to scrubbed (schema)")
+    for (schema, table), columns in tables.items():
+        name = f"{_quoted(schema)}.{_quoted(table)}"
+        conditions = _conditions(columns, tables["main", "registrations"])
+        kept = f"from {name} where ({' or '.join(conditions) or 'false'}) is not true"
+        db.execute(f"insert into scrubbed.{name} by name ({_SPECIAL.get(table, kept) if schema == 'main' else kept})")
+    db.execute("detach scrubbed")
+
+
+def _conditions(columns: dict[str, str], staged: dict[str, str]) -> list[str]:
+    """When a row is about the person: it has their key or id, or else it has a value that only they had."""
+    conditions = [_KEY_IS_ERASED.format(_quoted(column)) for column in columns if column in _KEYS]
+    conditions += [_ID_IS_ERASED.format(_quoted(column)) for column in columns if column.endswith("person_id")]
+    texts = [_quoted(column) for column, kind in columns.items() if kind == "VARCHAR" == staged.get(column)]
+    return conditions or [
+        f"""{text} in (
+            select {text} from registrations where {IS_ERASED}
+            except select {text} from registrations where not {IS_ERASED})"""
+        for text in texts
+    ]
+
+
+def _columns(db: DuckDBPyConnection) -> dict[tuple[str, str], dict[str, str]]:
+    rows = db.execute("""
+        select schema_name, table_name, map(list(column_name), list(data_type))
+        from duckdb_columns() semi join duckdb_tables() using (table_oid)
+        where database_name = current_database() group by all""").fetchall()
+    return {(schema, table): columns for schema, table, columns in rows}
+
+
+def _quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'

@@ -1,0 +1,90 @@
+"""One export: the tables always, and the changes file only when labels vouch for the merges that it asks for."""
+
+from collections import Counter
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+from duckdb import DuckDBPyConnection
+
+from badgelink.app.export import tables
+from badgelink.app.export.changes import changes_between, snapshot
+from badgelink.assets.errors import BadgelinkError
+from badgelink.assets.files import replacing
+from badgelink.assets.reports.precision import SAMPLE_SIZE, verdict
+from badgelink.assets.reports.sheets import write_csv, write_workbook
+from badgelink.assets.store.exports import last_export, record_export
+from badgelink.assets.warehouse import Warehouse
+
+
+@dataclass(frozen=True)
+class Export:
+    rows: dict[Path, int]
+    changes: Counter[str]
+    withheld: str | None  # why there is no changes file
+
+
+def export(warehouse: Warehouse, folder: Path, suffix: str, *, is_unchecked: bool, is_from_scratch: bool) -> Export:
+    with warehouse.read() as db:
+        erasures = tables.erasures(warehouse)
+        _refuse_if_unsafe(db, folder, erasures)
+        withheld = None if is_unchecked else _objection(db, warehouse)
+        rows = {}
+
+        def write(name: str, table: pa.Table) -> None:
+            rows[path := folder / f"{name}.{suffix}"] = len(table)
+            _write(table, path)
+
+        for name, query in tables.queries(db).items():
+            write(name, db.sql(query).to_arrow_table())
+        write("erasures", erasures)
+        _set_aside(folder / f"changes.{suffix}")
+        if withheld:
+            return Export(rows, Counter(), withheld)
+        now = snapshot(db, erasures)
+        changes = changes_between(db, {} if is_from_scratch else last_export(warehouse), now)
+    write("changes", changes)
+    # Only once the file is there: after a failure, changes are told twice rather than never.
+    record_export(warehouse, now)
+    return Export(rows, Counter(changes["change"].to_pylist()), None)
+
+
+def _refuse_if_unsafe(db: DuckDBPyConnection, folder: Path, erasures: pa.Table) -> None:
+    [(data,)] = db.execute("select data_folder from run_info").fetchall()
+    if folder.resolve().is_relative_to(data):
+        raise BadgelinkError(f"{folder} is in the data folder, where it could replace an export. Choose another.")
+    if db.from_arrow(erasures).join(db.table("people"), "person_id").fetchall():
+        raise BadgelinkError("An erasure was interrupted, so nothing was exported. `badgelink run` finishes it.")
+
+
+def _objection(db: DuckDBPyConnection, warehouse: Warehouse) -> str | None:
+    judged = verdict(db, warehouse)
+    if judged.contradicts:
+        return judged.message
+    if judged.labels < SAMPLE_SIZE:
+        return (
+            f"Merges in a CRM are hard to undo, so that file needs {SAMPLE_SIZE} labels, and there are "
+            f"{judged.labels}. Label a sample with `badgelink audit`."
+        )
+    return None
+
+
+def _set_aside(path: Path) -> None:
+    """Changes are told once, and the last file may not have reached the CRM yet, so it is never overwritten."""
+    if path.is_file():
+        written = datetime.fromtimestamp(path.stat().st_mtime, UTC)
+        (path.parent / "earlier").mkdir(exist_ok=True)
+        path.rename(path.parent / "earlier" / f"{written:%Y-%m-%dT%H%M%S.%fZ}{path.suffix}")
+
+
+def _write(table: pa.Table, path: Path) -> None:
+    match path.suffix:
+        case ".csv":
+            write_csv(table, path)
+        case ".xlsx":
+            write_workbook({path.stem: table}, path)
+        case _:
+            with replacing(path) as draft:
+                pq.write_table(table, draft)

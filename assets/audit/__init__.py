@@ -1,6 +1,0 @@
-"""How good the merges really are, judged by labelled random samples and not by the model's opinion of itself."""
-
-from badgelink.assets.audit.judgement import Verdict, verdict
-from badgelink.assets.store.labels import SAMPLE_SIZE
-
-__all__ = ["SAMPLE_SIZE", "Verdict", "verdict"]

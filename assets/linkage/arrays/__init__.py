@@ -1,0 +1,1 @@
+"""Tools for whole columns at a time. They know nothing of people."""

@@ -1,0 +1,174 @@
+"""Which pairs are worth comparing: those that share a key. No rule may propose more than its budget of pairs."""
+
+from collections.abc import Mapping, Sequence
+from concurrent.futures import Executor
+from dataclasses import dataclass
+
+import numpy as np
+
+from badgelink.assets.linkage.arrays.codes import (
+    MISSING,
+    Array,
+    at,
+    distinct,
+    is_first,
+    pairs_in_runs,
+    runs,
+    spread,
+    unordered,
+    unpack,
+)
+from badgelink.assets.linkage.arrays.pools import Pool
+from badgelink.assets.linkage.profile.groups import Groups, Pools
+from badgelink.assets.linkage.profile.records import Records
+
+Keys = Mapping[str, Pool]
+
+_OWNER_BITS = np.uint64(25)
+MOST_MEMBERS = 30_000_000  # fewer than those bits can number
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
+_ALWAYS_WHOLE = 3  # a block this small is never split
+_NEIGHBOURS = 3
+_RARE_SPELLING = 3  # people
+_MOST_CANDIDATES = 40  # for one scan under one rule
+_SMALL_PORTFOLIO = 50_000  # the budget is generous below this, where time is no object
+
+
+@dataclass(frozen=True)
+class Rule:
+    name: str
+    keys: tuple[str, ...]
+    splits: tuple[str, ...]  # further keys, tried in turn on blocks that are too large
+    budget: float = 1  # pairs for each group
+    only_without_employer: bool = False  # for weak keys, which groups with an employer and its addresses do not need
+    only_vague_names: bool = False  # one side's first name must be an initial or a rare spelling
+
+
+@dataclass(frozen=True)
+class Candidates:
+    left: Array
+    right: Array
+    rule: Array  # the first rule that proposed each pair
+    proposed: list[int]  # by each rule, whether or not an earlier one had
+    split_blocks: list[int]
+
+
+def keys_of(records: Records, groups: Groups, members: Array) -> Keys:
+    keys = Pools(groups.pools.__getitem__)
+    for part, filed_under in records.filings.items():
+        which, values = groups.pools[part].gather(members)
+        owners = members[which]
+        keys[f"{part}_key"] = filed_under.regroup(values, owners, len(groups))
+        keys[f"{part}_initial"] = Pool.of(owners, records.names[part].spellings.texts.initials[values], len(groups))
+    names, given = records.names["given"], groups.pools["given"].first
+    is_vague = at(names.spellings.is_initial | (names.frequencies.people <= _RARE_SPELLING), given, False)
+    keys["vague_given"] = Pool.single(np.where(is_vague, given, MISSING))
+    return keys
+
+
+def block(keys: Keys, members: Array, rules: Sequence[Rule], workers: Executor) -> Candidates:
+    """Pairs of members."""
+
+    def apply(rule: Rule) -> tuple[Array, int]:
+        some = members[keys["employer"].first[members] < 0] if rule.only_without_employer else members
+        budget = rule.budget * max(len(some), _SMALL_PORTFOLIO)
+        entries, found, split = _entries(keys, some, rule.keys), [], 0
+        for further in (*rule.splits, None):
+            entries = _sorted_if_among(entries, entries, 2)
+            starts, lengths = runs(entries >> _OWNER_BITS)
+            fits = lengths <= _largest_affordable(lengths, budget)
+            small = fits & (lengths > 1)
+            owners = _owners(entries)
+            left, right = pairs_in_runs(starts[small], lengths[small])
+            found.append(unordered(owners[left], owners[right]))
+            split, budget = split + int((~fits).sum()), budget / 2
+            # Rows come in order of name, so neighbours are a large block's likeliest pairs. They also tie its parts
+            # together, for when it is one prolific person's.
+            if further is None or (rule.budget >= 1 and len(found) == 1):
+                reach = _NEIGHBOURS if further is None and rule.budget >= 1 else 1
+                left, right = pairs_in_runs(starts[~fits], lengths[~fits], reach)
+                found.append(unordered(owners[left], owners[right]))
+            if further is not None:
+                entries = _refined(keys[further], entries[np.repeat(~fits, lengths)])
+        pairs = np.concatenate(found)
+        if rule.only_vague_names:
+            pairs = pairs[np.any([keys["vague_given"].first[side] >= 0 for side in unpack(pairs)], axis=0)]
+        return distinct(pairs), split
+
+    return _united(list(workers.map(apply, rules)))
+
+
+def block_across(keys: Keys, seekers: Array, members: Array, rules: Sequence[Rule]) -> Candidates:
+    """Pairs of one seeker, such as a scan, and one member. Seekers are numbered after members."""
+
+    def apply(rule: Rule) -> tuple[Array, int]:
+        wanted, offered = _entries(keys, seekers, rule.keys), _entries(keys, members, rule.keys)
+        found, split = [], 0
+        for further in (*rule.splits, None):
+            offered = _sorted_if_among(offered, wanted, 1)
+            blocks = offered >> _OWNER_BITS
+            starts = np.searchsorted(blocks, wanted >> _OWNER_BITS)
+            lengths = np.searchsorted(blocks, wanted >> _OWNER_BITS, side="right") - starts
+            large = lengths > _MOST_CANDIDATES
+            seeker, member = spread(starts, np.where(large, 0 if further else _MOST_CANDIDATES, lengths))
+            found.append(unordered(_owners(wanted)[seeker], _owners(offered)[member]))
+            split += len(distinct(starts[large]))
+            if further is None or not large.any():
+                break
+            wanted, offered = _refined(keys[further], wanted[large]), _refined(keys[further], offered)
+        return distinct(np.concatenate(found)), split
+
+    return _united([apply(rule) for rule in rules])
+
+
+def _entries(keys: Keys, members: Array, fields: Sequence[str]) -> Array:
+    """Each member under each of its keys: the key's hash in the high bits and the member in the low ones."""
+    owners, hashes = members, np.zeros(len(members), dtype=np.uint64)
+    for field in fields:
+        which, values = keys[field].gather(owners)
+        owners, hashes = owners.take(which), _mixed(hashes.take(which), values)
+    return _packed(hashes, owners)
+
+
+def _refined(pool: Pool, entries: Array) -> Array:
+    """Entries under one more key. Those that lack it stay together, as a block of their own."""
+    owners, hashes = _owners(entries), entries >> _OWNER_BITS
+    which, values = pool.gather(owners)
+    lacking = np.flatnonzero(pool.first[owners] < 0)
+    which, values = np.append(which, lacking), np.append(values, np.full(len(lacking), -1))
+    return _packed(_mixed(hashes[which], values), owners[which])
+
+
+def _mixed(hashes: Array, values: Array) -> Array:
+    return ((hashes ^ (hashes >> np.uint64(29))) + (values + 2).astype(np.uint64)) * _MIXER
+
+
+def _packed(hashes: Array, owners: Array) -> Array:
+    return (hashes >> _OWNER_BITS << _OWNER_BITS) | owners.astype(np.uint64)
+
+
+def _sorted_if_among(entries: Array, others: Array, times: int) -> Array:
+    """The entries, sorted, without most of those whose key is in `others` under `times` times. Sorting is the cost."""
+    shift = np.uint64(64 - min(len(others).bit_length() + 2, 25))
+    counts = np.bincount((others >> shift).view(np.int64), minlength=1 << (64 - int(shift)))
+    return distinct(entries.compress(counts.take((entries >> shift).view(np.int64)) >= times))
+
+
+def _owners(entries: Array) -> Array:
+    return (entries & ((np.uint64(1) << _OWNER_BITS) - np.uint64(1))).astype(np.int32)
+
+
+def _largest_affordable(lengths: Array, budget: float) -> int:
+    blocks = np.bincount(lengths)
+    sizes = np.arange(len(blocks))
+    return max(
+        int(np.searchsorted(np.cumsum(blocks * sizes * (sizes - 1) / 2), budget, side="right")) - 1, _ALWAYS_WHOLE
+    )
+
+
+def _united(results: list[tuple[Array, int]]) -> Candidates:
+    keys = np.concatenate([pairs for pairs, _ in results])
+    rule = np.repeat(np.arange(len(results), dtype=np.int8), [len(pairs) for pairs, _ in results])
+    order = np.argsort(keys, kind="stable")  # a merge of sorted runs
+    order = order[is_first(keys[order])]
+    return Candidates(*unpack(keys[order]), rule[order], [len(pairs) for pairs, _ in results], [n for _, n in results])

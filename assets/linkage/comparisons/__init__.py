@@ -1,0 +1,1 @@
+"""How two records are compared, field by field."""

@@ -1,0 +1,1 @@
+"""What each outcome of a comparison is worth, and how that is estimated."""

@@ -1,0 +1,1 @@
+"""Recognising the rows of erased people, so that they stay out."""
