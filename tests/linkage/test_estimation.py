@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from badgelink.assets.linkage.comparisons.declared import Comparison, Level
+from badgelink.assets.linkage.comparisons.comparison import Comparison, Level
 from badgelink.assets.linkage.model import em
 from badgelink.assets.linkage.model.em import Patterns, partners_given
 from badgelink.assets.linkage.model.estimate import Observations, estimate

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from badgelink.assets.linkage.comparisons.declared import Comparison, Level
+from badgelink.assets.linkage.comparisons.comparison import Comparison, Level
 from badgelink.assets.linkage.model.bits import PER_BIT, bits, hundredths, log_odds, probability
 from badgelink.assets.linkage.model.comparing import Compared
 from badgelink.assets.linkage.model.dependence import Agreement, combined_bits, overstated_bits

@@ -1,1 +1,1 @@
-"""How two records are compared, field by field."""
+"""How two records are compared. Each comparison has a file, with its column, levels, judge and dependencies."""

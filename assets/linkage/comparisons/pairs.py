@@ -1,7 +1,6 @@
-"""Pairs of groups under comparison, and how many values on each side come to one verdict."""
+"""Pairs of groups under comparison, and how the many values on each side come to one verdict."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -12,27 +11,30 @@ from badgelink.assets.linkage.profile.records import Records
 
 
 class Verdict(NamedTuple):
+    """What a judge found. Each array has an item for each pair."""
+
     levels: Array
-    frequencies: Array
+    frequencies: Array  # of the value agreed on
     # Groups that hold many values agree on one by chance more often. This is the values tried for each that agreed.
     tries: Array
 
+    def where(self, holds: Array, otherwise: "Verdict") -> "Verdict":
+        return Verdict(*(np.where(holds, a, b) for a, b in zip(self, otherwise, strict=True)))
 
-@dataclass
+
+@dataclass(frozen=True)
 class Pairs:
     records: Records
     groups: Groups
     left: Array
     right: Array
-    levels: dict[str, Array] = field(default_factory=dict)  # of the comparisons made so far
-    ahead: dict[str, Verdict] = field(default_factory=dict)  # what one judge has already found out for a later one
-    workplace: Array = field(default_factory=lambda: np.zeros(0, np.int32))  # the employer of a pair of colleagues
 
     def __len__(self) -> int:
         return len(self.left)
 
-    def values(self, name: str) -> tuple[Array, Array, Array]:
-        return self.groups.pools[name].cross(self.left, self.right)
+    def values(self, column: str) -> tuple[Array, Array, Array]:
+        """Every value of each left group against every value of its right one, as (pair, value, value)."""
+        return self.groups.pools[column].cross(self.left, self.right)
 
     def strongest(self, pair: Array, level: Array, frequency: Array | None = None, different: int = 0) -> Verdict:
         """Each pair's best level among its values, with the commonest value that reaches it.
@@ -54,21 +56,3 @@ class Pairs:
             verdict.levels[pair], verdict.frequencies[pair] = -(best >> 32), best.astype(np.int32).view(np.float32)
             verdict.tries[pair] = np.where(agreed > 0, lengths / np.maximum(agreed, 1), 1)
         return verdict
-
-    def frequency(self, name: str, pair: Array, value: Array, agree: Array) -> Array:
-        """Among colleagues, a value is as common as it is at their employer."""
-        shares = self.records.frequencies[name].share[value]
-        if name in self.records.local:
-            local = np.flatnonzero(agree & (self.workplace[pair] >= 0))
-            among_colleagues = self.records.local[name].share(self.workplace[pair[local]], value[local])
-            shares[local] = np.maximum(among_colleagues, shares[local])
-        return shares
-
-    def staff(self, which: Array) -> Array:
-        """The head count of these pairs' employer; infinite for strangers."""
-        workplace, staff = self.workplace[which], np.full(len(which), np.inf, dtype=np.float32)
-        staff[workplace >= 0] = np.maximum(self.records.employers.frequencies.people[workplace[workplace >= 0]], 1)
-        return staff
-
-
-Judge = Callable[[Pairs], Verdict]

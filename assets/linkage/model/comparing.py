@@ -6,6 +6,10 @@ from dataclasses import dataclass, fields
 import numpy as np
 
 from badgelink.assets.linkage.arrays.codes import Array
+from badgelink.assets.linkage.comparisons.comparison import verdicts_on
+from badgelink.assets.linkage.comparisons.country import COUNTRY
+from badgelink.assets.linkage.comparisons.employer import EMPLOYER, WORKPLACES
+from badgelink.assets.linkage.comparisons.name import GIVEN, SURNAME
 from badgelink.assets.linkage.comparisons.pairs import Pairs
 from badgelink.assets.linkage.model.bits import hundredths
 from badgelink.assets.linkage.model.layout import Layout
@@ -73,11 +77,14 @@ class Comparer:
         layout, pairs = self.layout, Pairs(self.records, groups, left, right)
         codes = np.zeros((len(layout.comparisons), len(left)), dtype=np.int8)
         rarity = np.zeros(codes.shape, dtype=np.int16)
-        strata: dict[str, Array] = {}
+        verdict = verdicts_on(pairs)
+        strata = {
+            each.name: np.array([0, *(1 + level.agrees for level in each.levels)], np.int8)[verdict(each).levels]
+            for each in layout.comparisons
+        }
         for index, comparison in enumerate(layout.comparisons):
-            level, frequency, tries = comparison.judge(pairs)
-            pairs.levels[comparison.name], codes[index] = level, level
-            strata[comparison.name] = np.array([0, *(1 + each.agrees for each in comparison.levels)], np.int8)[level]
+            level, frequency, tries = verdict(comparison)
+            codes[index] = level
             if comparison.given:
                 stratum = np.maximum.reduce([strata[parent] for parent in comparison.given])
                 codes[index] += (level > 0) * stratum * np.int8(len(comparison.levels))
@@ -85,13 +92,14 @@ class Comparer:
             weighed = np.flatnonzero(is_specific | (tries > 1))
             rarity[index, weighed] = hundredths(-np.log2((np.where(is_specific, frequency, 1) * tries)[weighed]))
         sides = groups.leads[left], groups.leads[right], groups.rows[left], groups.rows[right]
-        return Compared(codes, rarity, _name_overlap(pairs), model_of(pairs.levels["employer"]), *sides)
+        in_one_country = (verdict(COUNTRY).levels == 1) | verdict(WORKPLACES).are_colleagues
+        overlap = _name_overlap(pairs, verdict(GIVEN).levels, verdict(SURNAME).levels, in_one_country)
+        return Compared(codes, rarity, overlap, model_of(verdict(EMPLOYER).levels), *sides)
 
 
-def _name_overlap(pairs: Pairs) -> Array:
+def _name_overlap(pairs: Pairs, given_levels: Array, surname_levels: Array, in_one_country: Array) -> Array:
     overlap = pairs.records.overlap
-    given, surname = (np.isin(pairs.levels[part], (names.SAME, names.VARIANT)) for part in ("given", "surname"))
-    in_one_country = (pairs.levels["country"] == 1) | (pairs.workplace >= 0)
+    given, surname = (np.isin(levels, (names.SAME, names.VARIANT)) for levels in (given_levels, surname_levels))
     total = np.zeros(len(pairs), dtype=np.float32)
     for rows in pairs.groups.leads[pairs.left], pairs.groups.leads[pairs.right]:
         bits = given * overlap.given_in_country[rows] + surname * overlap.surname_in_country[rows]

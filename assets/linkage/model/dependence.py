@@ -10,7 +10,7 @@ from itertools import combinations
 import numpy as np
 
 from badgelink.assets.linkage.arrays.codes import Array, combine, evenly
-from badgelink.assets.linkage.comparisons.declared import Comparison
+from badgelink.assets.linkage.comparisons.comparison import Comparison
 from badgelink.assets.linkage.model.bits import bits
 from badgelink.assets.linkage.model.comparing import Compared, Comparer
 from badgelink.assets.linkage.model.estimate import CONTACTS
@@ -22,7 +22,6 @@ _REDUNDANT, _COPY = 0.25, 0.9  # how often the second field agrees among non-mat
 _MOST_PARENTS = 3
 _ENOUGH_FIELDS = 10
 _PARTS_OF_FIELDS = ("middle", "webmail", "city", "country")  # of the name, the email and the place
-_NOT_FIELDS = ("timing", "shows")
 _ALWAYS_WEIGHED = ("employer", *NAME_PARTS, *CONTACTS)
 _COUNTED_TOGETHER = {
     **dict.fromkeys(combinations((*NAME_PARTS, "country"), 2), "a name's frequency is taken whole, and by country"),
@@ -95,7 +94,7 @@ def audit(comparer: Comparer) -> tuple[tuple[Comparison, ...], list[Finding]]:
     fields = [
         comparison
         for comparison in comparer.layout.comparisons
-        if comparison.name not in _NOT_FIELDS and (records.codes[comparison.name][rows] >= 0).any()
+        if comparison.column and (records.codes[comparison.column][rows] >= 0).any()
     ]
     some = rows[evenly(len(rows), _MOST_ROWS)]
     draws = [_likely_matches(comparer, some), pairs_sharing(np.zeros_like(some), some, _BASE_PAIRS)]

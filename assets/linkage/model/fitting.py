@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from badgelink.assets.linkage.arrays.codes import Array, evenly
-from badgelink.assets.linkage.comparisons.declared import EMPLOYER
+from badgelink.assets.linkage.comparisons.employer import EMPLOYER
 from badgelink.assets.linkage.model.bits import PER_BIT
 from badgelink.assets.linkage.model.comparing import Compared, Comparer
 from badgelink.assets.linkage.model.em import Patterns, partners_given

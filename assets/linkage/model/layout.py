@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from badgelink.assets.linkage.arrays.codes import Array
-from badgelink.assets.linkage.comparisons.declared import STRATA, Comparison, Level
+from badgelink.assets.linkage.comparisons.comparison import STRATA, Comparison, Level
 from badgelink.assets.linkage.model.models import Model
 
 AGREES = STRATA.index("agrees")

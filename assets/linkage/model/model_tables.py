@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pyarrow as pa
 
-from badgelink.assets.linkage.comparisons.declared import STRATA
+from badgelink.assets.linkage.comparisons.comparison import STRATA
 from badgelink.assets.linkage.model.bits import bits
 from badgelink.assets.linkage.model.dependence import Finding
 from badgelink.assets.linkage.model.layout import Cell, Layout

@@ -25,6 +25,7 @@ from badgelink.assets.linkage.arrays.vocabulary import Vocabulary
 from badgelink.assets.linkage.profile.frequencies import Frequencies
 
 SAME, VARIANT, RELATED, DIFFERENT = 1, 2, 3, 4
+VARIANT_RATE = 0.1  # about one registration in ten gives its company under another form of its name
 _BIG_WEBMAIL = 12
 _DISTINCTIVE_WORD = 0.02  # a word that more people's employers share says nothing: "university", "packaging"
 
@@ -62,7 +63,7 @@ class Employers:
         )
         level[variant] = VARIANT
         x, y = self.of_company[a[variant]], self.of_company[b[variant]]
-        frequency[variant] = self.frequencies.of_variant(x, y, ways=1, rate=0.1)
+        frequency[variant] = self.frequencies.of_variant(x, y, ways=1, rate=VARIANT_RATE)
         return level[which], frequency[which]
 
     @cached_property

@@ -1,26 +1,22 @@
-"""How the first name and the surname are compared. Each needs the other, as the two may have changed places."""
+"""The first name and the surname. They are judged together, as the two may have changed places."""
 
 import numpy as np
 
+from badgelink.assets.linkage.comparisons.comparison import Comparison, Groundwork, Level, differs, same
+from badgelink.assets.linkage.comparisons.employer import WORKPLACES, Workplaces
 from badgelink.assets.linkage.comparisons.pairs import Pairs, Verdict
-from badgelink.assets.linkage.profile.names import DIFFERENT, INITIAL, VARIANT
+from badgelink.assets.linkage.profile.names import DIFFERENT, INITIAL, VARIANT, VARIANT_RATE
 
 _RELATIVES = 0.2  # how many colleagues a person is taken to have who share their surname
 
 
-def given(pairs: Pairs) -> Verdict:
-    verdicts = _part(pairs, "given"), _part(pairs, "surname")
-    _allow_swaps(pairs, *verdicts)
-    pairs.ahead["surname"] = verdicts[1]
-    return verdicts[0]
-
-
-def surname(pairs: Pairs) -> Verdict:
-    verdict = pairs.ahead.pop("surname")
+def _both_parts(pairs: Pairs, workplaces: Workplaces) -> tuple[Verdict, Verdict]:
+    given, surname = _part(pairs, "given"), _part(pairs, "surname")
+    _allow_swaps(pairs, given, surname)
     # Relatives work together, so among colleagues with different first names no surname is rare.
-    related = np.flatnonzero((pairs.levels["given"] >= INITIAL) & (pairs.workplace >= 0))
-    verdict.frequencies[related] = np.maximum(verdict.frequencies[related], _RELATIVES / pairs.staff(related))
-    return verdict
+    related = np.flatnonzero((given.levels >= INITIAL) & workplaces.are_colleagues)
+    surname.frequencies[related] = np.maximum(surname.frequencies[related], _RELATIVES / workplaces.staff(related))
+    return given, surname
 
 
 def _part(pairs: Pairs, part: str) -> Verdict:
@@ -53,3 +49,27 @@ def _allow_swaps(pairs: Pairs, by_given: Verdict, by_surname: Verdict) -> None:
         for verdict, (_, frequency) in (by_given, as_given), (by_surname, as_surname):
             earlier = np.where(verdict.levels[swapped] == VARIANT, verdict.frequencies[swapped], 0)
             verdict.levels[swapped], verdict.frequencies[swapped] = VARIANT, np.clip(frequency[fits], earlier, 1)
+
+
+def _levels(variant: str) -> tuple[Level, ...]:
+    close = Level(variant, 0.07, 0.0005, rate=VARIANT_RATE)
+    return same(0.9, 0.005), close, Level("same initial", 0.02, 0.002), differs(0.01)
+
+
+_BOTH_PARTS = Groundwork("both parts of the name", _both_parts, needs=(WORKPLACES,))
+GIVEN = Comparison(
+    name="given",
+    field="first name",
+    column="given",
+    levels=_levels("nickname, typo or swapped"),
+    judge=lambda _, parts: parts[0],
+    needs=(_BOTH_PARTS,),
+)
+SURNAME = Comparison(
+    name="surname",
+    field="surname",
+    column="surname",
+    levels=_levels("typo, double name or swapped"),
+    judge=lambda _, parts: parts[1],
+    needs=(_BOTH_PARTS,),
+)
