@@ -20,7 +20,7 @@ from badgelink.assets.warehouse import Warehouse
 @contextmanager
 def drafting(warehouse: Warehouse) -> Iterator[Warehouse]:
     """Hold the warehouse's lock, and give an empty private warehouse that is deleted afterwards."""
-    warehouse.folder.mkdir(parents=True, exist_ok=True)
+    warehouse.create()
     with _locked(warehouse):
         for abandoned in warehouse.folder.glob(".badgelink-draft-*"):
             shutil.rmtree(abandoned)

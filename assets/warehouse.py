@@ -1,5 +1,7 @@
-"""The warehouse folder: where its files are, and how its database is opened."""
+"""The warehouse folder: where its files are, and the one way to open DuckDB."""
 
+import os
+import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -7,11 +9,40 @@ import duckdb
 
 from badgelink.assets.errors import BadgelinkError
 
-# Nothing leaves the machine, so DuckDB may not fetch an extension.
-DUCKDB_CONFIG: dict[str, str | bool | int | float | list[str]] = {
+# Nothing leaves the machine, so DuckDB may not fetch an extension. profiles.yml gives dbt the same options, because
+# DuckDB shares an open file only among connections that agree on them.
+_OPTIONS: dict[str, str | bool | int | float | list[str]] = {
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,
 }
+_LIMIT_VARIABLE = "BADGELINK_MEMORY_LIMIT"
+_SPILL = ".spill-"
+
+
+def memory_limit() -> str:
+    """How much memory a database on disk may use before it spills."""
+    return os.environ.get(_LIMIT_VARIABLE) or "2GB"
+
+
+def connect(database: Path | None = None, *, read_only: bool = False) -> duckdb.DuckDBPyConnection:
+    """Open a DuckDB file, or with no path a database in memory. Either obeys BADGELINK_MEMORY_LIMIT.
+
+    A file spills into a folder beside it. A database in memory never spills, so its rows cannot reach the disk, and
+    for that reason it has no limit unless the user sets one.
+    """
+    if database is None:
+        spill = {"temp_directory": ""}
+    else:  # readers in several processes may spill at once, so each has a folder of its own
+        spill = {"temp_directory": str(database.resolve().with_name(f"{_SPILL}{os.getpid()}"))} if read_only else {}
+    db = duckdb.connect(database or ":memory:", read_only=read_only, config={**_OPTIONS, **spill})
+    db.execute("set enable_progress_bar = false")
+    if database or os.environ.get(_LIMIT_VARIABLE):
+        try:
+            db.execute("set memory_limit = ?", [memory_limit()])
+        except duckdb.Error as error:
+            db.close()
+            raise BadgelinkError(f"{_LIMIT_VARIABLE} must be an amount of memory, such as 4GB.") from error
+    return db
 
 
 @dataclass(frozen=True)
@@ -34,6 +65,10 @@ class Warehouse:
     def report(self) -> Path:
         return self.folder / "report.html"
 
+    def create(self) -> None:
+        """Make the folder if there is none, private to its owner. One that exists keeps its permissions."""
+        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+
     def read(self) -> duckdb.DuckDBPyConnection:
         """Open the last published database, read-only."""
         if not self.database.exists():
@@ -41,11 +76,14 @@ class Warehouse:
                 f"{self.folder} holds no warehouse. Build one with `badgelink run`, or name it with --warehouse."
             )
         try:
-            db = duckdb.connect(self.database, read_only=True, config=DUCKDB_CONFIG)
+            return connect(self.database, read_only=True)
         except duckdb.IOException as error:
             raise BadgelinkError(
                 f"{self.database} cannot be opened: {error}\n"
                 "Close any program that has it open for writing, or rebuild it with `badgelink run`."
             ) from error
-        db.execute("set enable_progress_bar = false")
-        return db
+
+    def clear_spills(self) -> None:
+        """Delete the rows that readers have spilt to disk. A reader that is killed leaves them behind."""
+        for folder in self.folder.glob(f"{_SPILL}*"):
+            shutil.rmtree(folder, ignore_errors=True)

@@ -42,12 +42,12 @@ def run(args: argparse.Namespace) -> None:
         raise BadgelinkError("Nothing was erased.")
     with drafting(warehouse) as draft:
         with warehouse.read() as db:
-            db.execute("set temp_directory = ?", [str(draft.folder / "spill")])
             erasure = plan_erasure(db, args.id)
             if (erasure.person_ids, erasure.lines) != (shown.person_ids, shown.lines):
                 raise BadgelinkError("A run has changed this person meanwhile, so nothing was erased. Try again.")
             draft_without(erasure, db, warehouse, draft)
         publish(draft, warehouse)
+        warehouse.clear_spills()
     print(_aftermath(erasure))
 
 

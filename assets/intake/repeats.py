@@ -6,12 +6,11 @@ id must never pass from one person to another when an export is replaced.
 
 from dataclasses import dataclass
 
-import duckdb
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from badgelink.assets.intake.fields import DETAILS, NAMES
-from badgelink.assets.warehouse import DUCKDB_CONFIG
+from badgelink.assets.warehouse import connect
 
 _PLACE = ("show", "edition", "exhibitor", "source_file", "source_line")
 
@@ -83,8 +82,7 @@ def settle(rows: pa.Table, id_column: str) -> Settled:
     ids = rows[id_column]
     if _are_distinct(ids):
         return Settled(rows, _repeats(rows[:0], rows[:0]), {})
-    with duckdb.connect(config=DUCKDB_CONFIG) as db:
-        db.execute("set enable_progress_bar = false")
+    with connect() as db:
         db.register("rows", rows.append_column("position", pa.arange(0, len(rows))))
         verdicts = db.sql(_query(rows.column_names, id_column)).to_arrow_table()
     is_repeat = pc.is_null(verdicts["id"])

@@ -1,7 +1,6 @@
 """The database that a run builds, which this process and dbt's take turns to hold."""
 
 import glob
-import os
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -13,13 +12,9 @@ import pyarrow as pa
 from badgelink.assets.linkage.arrays.memory import give_back_memory
 from badgelink.assets.pipeline.dbt import Dbt
 from badgelink.assets.pipeline.tables import Table, declared_tables
-from badgelink.assets.warehouse import DUCKDB_CONFIG, Warehouse
+from badgelink.assets.warehouse import Warehouse, connect, memory_limit
 
 _WHILE_LINKING = "600MB"
-
-
-def _memory_limit() -> str:
-    return os.environ.get("BADGELINK_MEMORY_LIMIT", "2GB")
 
 
 class Draft:
@@ -31,10 +26,7 @@ class Draft:
     @property
     def db(self) -> duckdb.DuckDBPyConnection:
         if self._db is None:
-            self._db = duckdb.connect(self.files.database, config=DUCKDB_CONFIG)
-            self._db.execute("set enable_progress_bar = false")
-            # Past this limit DuckDB spills beside the file, inside the draft. profiles.yml sets one for dbt.
-            self._db.execute("set memory_limit = ?", [_memory_limit()])
+            self._db = connect(self.files.database)
         return self._db
 
     @contextmanager
@@ -43,7 +35,7 @@ class Draft:
         self.db.execute("set memory_limit = ?", [_WHILE_LINKING])
         yield self.db
         give_back_memory()
-        self.db.execute("set memory_limit = ?", [_memory_limit()])
+        self.db.execute("set memory_limit = ?", [memory_limit()])
 
     def close(self) -> None:
         if self._db is not None:

@@ -25,7 +25,7 @@ def open_store(warehouse: Warehouse, *, lock: bool = False) -> Iterator[sqlite3.
 
     With `lock`, no other process writes during the block, so what is read there still holds when it is written to.
     """
-    warehouse.folder.mkdir(parents=True, exist_ok=True)
+    warehouse.create()
     try:
         with closing(sqlite3.connect(warehouse.store, timeout=WAIT_SECONDS, isolation_level="IMMEDIATE")) as store:
             # The default rollback journal is kept: a write-ahead log would hold on to deleted rows.

@@ -2,14 +2,13 @@
 
 from dataclasses import fields
 
-import duckdb
 import pyarrow as pa
 
 from badgelink.assets.intake.reader import EditionRows
 from badgelink.assets.store.erased.marked import WITHOUT_MARKED
 from badgelink.assets.store.erased.traces import BUCKET_BYTES, define_hashes, traceable, traces
 from badgelink.assets.store.erasures import erased_traces, salt
-from badgelink.assets.warehouse import DUCKDB_CONFIG, Warehouse
+from badgelink.assets.warehouse import Warehouse, connect
 
 _SUSPECTS = f"from ({traceable('raw_')}) where bucket(name) in (select trace[:{BUCKET_BYTES}] from known)"
 RECOGNISE = f"""
@@ -23,9 +22,7 @@ def without_erased(warehouse: Warehouse, rows: EditionRows) -> EditionRows:
     if not (known := erased_traces(warehouse)):
         return rows
     tables = {field.name: getattr(rows, field.name) for field in fields(rows)}
-    # With no folder to spill to, an erased person's row cannot reach the disk.
-    with duckdb.connect(config={**DUCKDB_CONFIG, "temp_directory": ""}) as db:
-        db.execute("set enable_progress_bar = false")
+    with connect() as db:
         for name, table in tables.items():
             db.register(name, table)
         db.register("known", pa.table({"trace": pa.array(known, pa.binary())}))
