@@ -1,7 +1,7 @@
 """What an organiser may set in `badgelink.toml`. Every key has a default, and an unknown key is an error."""
 
 import tomllib
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any, Literal, Self
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
@@ -69,6 +69,7 @@ class Segment(Section):
 class Settings(Section):
     columns: dict[str, Any] = {}  # field = heading, or a show's table of the same, which may hold an edition's
     extra: dict[str, ExtraKind] = {}
+    encoding: dict[str, str] = {}  # the code page for each file or folder; "" stands for the whole data folder
     dates: Dates = Dates()
     model: Model = Model()
     schedule: Schedule = Schedule()
@@ -79,6 +80,22 @@ class Settings(Section):
     def _names_fields(cls, columns: dict[str, Any]) -> dict[str, Any]:
         _check_columns(columns, depth=0)
         return columns
+
+    @field_validator("encoding", mode="before")
+    @classmethod
+    def _names_encodings(cls, given: object) -> dict[str, str]:
+        by_place = given if isinstance(given, dict) else {"": given}
+        for name in by_place.values():
+            try:
+                "a".encode(name)
+            except (LookupError, TypeError, ValueError):
+                raise ValueError(f"{name!r} is not an encoding. Write one such as 'windows-1250'") from None
+        return {place.strip("/"): name for place, name in by_place.items()}
+
+    def encoding_for(self, file: str) -> str | None:
+        """The code page set for a file, given by its path in the data folder. The narrowest place wins."""
+        places = [place for place in self.encoding if PurePosixPath(file).is_relative_to(place)]
+        return self.encoding[max(places, key=len)] if places else None
 
     def columns_for(self, show: str, edition: str) -> dict[str, str]:
         """The heading set for each field in one edition. The narrowest table wins."""

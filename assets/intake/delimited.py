@@ -25,8 +25,8 @@ _LINE_BREAK = r"\r\n?|\n"
 Ragged = dict[int, list[str]]  # the cells of each row that is not as wide as the headings, by its index
 
 
-def read_delimited(path: Path, knows: Knows) -> Sheet:
-    data = read_utf8(path)
+def read_delimited(path: Path, knows: Knows, code_page: str | None) -> Sheet:
+    data, notes = read_utf8(path, code_page)
     top = io.StringIO(data[: limits.HEADER_BYTES].decode(errors="ignore"), newline="").readlines()
     separator, header = _find_layout(top, knows)
     limits.check_shape(path, len(header.headings))
@@ -52,7 +52,7 @@ def read_delimited(path: Path, knows: Knows) -> Sheet:
             "Export it again or, if it is whole, add a line break at its end."
         )
     overfull = tuple(int(lines[index]) for index, cells in ragged.items() if "".join(cells[width:]).strip())
-    return Sheet(header.headings, table.columns, lines, overfull, header.notes)
+    return Sheet(header.headings, table.columns, lines, overfull, notes + header.notes)
 
 
 def _rows(lines: list[str], separator: str) -> Iterator[list[str]]:

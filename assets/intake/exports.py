@@ -39,7 +39,8 @@ class Export:
 def read_export(edition: Edition, file: SourceFile, settings: Settings) -> Export:
     wishes = _wishes(edition, file, settings)
     named = folded([*wishes.named.values(), *wishes.extras])
-    sheet = open_sheet(file.path, lambda cell: (key := fold(cell)) in meanings(file.kind) or key in named)
+    known = meanings(file.kind).keys() | named
+    sheet = open_sheet(file.path, lambda cell: fold(cell) in known, settings.encoding_for(file.name))
     layout = understand(file.path, sheet, file.kind, wishes)
     size = len(sheet.lines)
     fields = _fields(sheet, layout)

@@ -17,10 +17,10 @@ from badgelink.assets.intake.vocabulary import fold
 OVERFULL = "more cells than headings"
 
 
-def open_sheet(path: Path, knows: Knows) -> Sheet:
-    """The file's list, without its title and its empty rows."""
+def open_sheet(path: Path, knows: Knows, code_page: str | None = None) -> Sheet:
+    """The file's list, without its title and its empty rows. `code_page` is for text that is not Unicode."""
     limits.check_size(path, path.stat().st_size)
-    sheet = _read(path, knows)
+    sheet = _read(path, knows, code_page)
     if not any(sheet.headings):
         raise BadgelinkError(f"{path} is empty, or its first {limits.HEADER_ROWS} rows are. Replace it, or remove it.")
     for column in sheet.columns:
@@ -49,13 +49,13 @@ def read_sheet(path: Path, expected: Collection[str] = (), line_column: str | No
     return table.append_column(line_column, pa.array(sheet.lines)) if line_column else table
 
 
-def _read(path: Path, knows: Knows) -> Sheet:
+def _read(path: Path, knows: Knows, code_page: str | None) -> Sheet:
     # Each form's library is slow to import, and most portfolios need only one.
     match path.suffix.lower():
         case ".csv" | ".tsv":
             from badgelink.assets.intake.delimited import read_delimited
 
-            return read_delimited(path, knows)
+            return read_delimited(path, knows, code_page)
         case ".xlsx":
             from badgelink.assets.intake.workbooks import read_workbook
 

@@ -3,18 +3,23 @@
 import re
 import zipfile
 import zlib
+from collections.abc import Iterator
+from functools import reduce
 from pathlib import Path
 
 import fastexcel
 import numpy as np
 import pyarrow as pa
-from xlsxwriter.utility import xl_cell_to_rowcol
 
 from badgelink.assets.errors import BadgelinkError
 from badgelink.assets.intake import limits
 from badgelink.assets.intake.grid import CONVINCING, Header, Knows, Sheet, find_header
 
-_LAST_CELL = re.compile(rb'dimension ref="[A-Z]+\d+:([A-Z]{1,3}\d{1,7})"')
+# The column and row of a cell that holds something. One that is only formatted closes its own tag.
+_CELL = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br\s*=\s*["']([A-Za-z]{1,9})(\d{1,12})["'][^<>]*(?<!/)>""")
+# Up to column CZ and row 999,999, a sheet is within the limit or very near it.
+_FAR_OFF = re.compile(rb"""["'](?:[A-Za-z]{3,9}\d+|[D-Zd-z][A-Za-z]\d+|[A-Za-z]{1,2}\d{7,})["']""")
+_PIECE_BYTES = 1 << 22
 # A workbook with a password is not a zip archive.
 _UNREADABLE = (fastexcel.FastExcelError, zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError)
 
@@ -43,11 +48,26 @@ def _check_extent(path: Path) -> None:
     with zipfile.ZipFile(path) as archive:
         limits.check_size(path, sum(part.file_size for part in archive.infolist()))
         for name in archive.namelist():
-            if "worksheets/" in name:
-                with archive.open(name) as sheet:
-                    last = _LAST_CELL.search(sheet.read(4096))
-                row, column = xl_cell_to_rowcol(last[1].decode()) if last else (0, 0)
-                limits.check_area(path, (row + 1) * (column + 1))
+            # The size that a sheet declares may be missing or wrong, so its cells are looked at.
+            if name.endswith(".xml") and any(map(_FAR_OFF.search, _pieces(archive, name))):
+                rows = columns = 0
+                for cells in filter(None, map(_CELL.findall, _pieces(archive, name))):
+                    rows = max(rows, *(int(row) for _, row in cells))
+                    columns = max(columns, *map(_column_number, {letters for letters, _ in cells}))
+                    limits.check_area(path, rows * columns)
+
+
+def _pieces(archive: zipfile.ZipFile, name: str) -> Iterator[bytes]:
+    """A part of the workbook, a little at a time, and never cut within a tag."""
+    with archive.open(name) as part:
+        rest = b""
+        while piece := part.read(_PIECE_BYTES):
+            whole, bracket, rest = (rest + piece).rpartition(b">")
+            yield whole + bracket
+
+
+def _column_number(letters: bytes) -> int:
+    return reduce(lambda number, letter: 26 * number + letter - ord("A") + 1, letters.upper(), 0)
 
 
 def _load(path: Path) -> dict[str, pa.Table]:

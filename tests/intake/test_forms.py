@@ -83,12 +83,36 @@ def test_a_space_may_follow_the_separator(read):
     assert result["company"] == ["Acme, Inc", "Bolt"]
 
 
+CODE_PAGES = {
+    "Windows-1250": ["Michał Żółtowski", "Bożena Świątek", "Paweł Dąbrowski"],
+    "Windows-1251": ["Ольга Смирнова", "Дмитрий Волков"],
+    "Windows-1252": ["Inês Conceição", "Søren Ångström", "Éloïse D’Arcy", "Jürgen Weiß", "Iñaki Muñoz"],
+    "Windows-1254": ["Çağla Işık", "Barış Doğan", "Gülşen Yılmaz"],
+    "Windows-1257": ["Līga Kalniņa", "Mārtiņš Ozoliņš", "Rūta Žukauskienė"],
+    "gb18030": ["张秀英", "刘建国", "陈晓明"],
+    "cp932": ["佐藤 さくら", "鈴木 一郎"],
+}
+
+
+@pytest.mark.parametrize("encoding", CODE_PAGES)
+def test_a_code_page_is_read_and_named_though_most_of_the_list_is_plain(read, encoding):
+    names = [f"Henry Smith the {number}th" for number in range(10_000)] + CODE_PAGES[encoding]
+    result = read("\n".join(["Name", *names]).encode(encoding))
+    assert result["full_name"] == names
+    assert f"read as {encoding}" in result.notes
+
+
 @pytest.mark.parametrize(
-    "name", ["José", "Conceição", "Åsa", "Ångström", "Œuvray", "Šárka", "Weiß", "D’Arcy", "Éloïse"]
+    "toml", ['encoding = "cp1252"', '[encoding]\nexpo = "cp1250"\n"expo/2025" = "cp1252"\nex = "cp1251"']
 )
-@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
-def test_a_file_of_one_name_is_decoded(read, name, encoding):
-    assert read(f"Name\n{name}".encode(encoding))["full_name"] == [name]
+def test_the_setting_gives_the_code_page_and_leaves_unicode_alone(read, toml):
+    files = {"registrations.csv": "Name\nŒuvray".encode("cp1252"), "registrations-2.csv": "Name\nŁucja"}
+    assert read(files, toml)["full_name"] == ["Œuvray", "Łucja"]
+
+
+def test_an_unknown_encoding_is_refused(read):
+    with pytest.raises(BadgelinkError, match="'klingon' is not an encoding"):
+        read("Name\nAnn", 'encoding = "klingon"')
 
 
 def test_names_in_every_script_survive(read):

@@ -1,6 +1,7 @@
 """A file that cannot be trusted is refused, by its name and with a remedy, and without quoting anyone."""
 
 import io
+import re
 import zipfile
 
 import openpyxl
@@ -19,11 +20,15 @@ WIDE = [["Name", *map(str, range(limits.COLUMNS))], ["Ann"] * (limits.COLUMNS + 
 LONG = [["Name", "Notes"], ["Bo", ""], ["Ann", "x" * (limits.CELL_CHARACTERS + 1)]]
 
 
-def with_stray_cell():
+def with_stray_cell(cell, declared):
+    """The sheet declares the size that is given, whatever it holds."""
     book = openpyxl.Workbook()
-    book.active["A1"], book.active["XFD1048576"] = "Name", "x"
+    book.active["A1"], book.active[cell] = "Name", "x"
     book.save(saved := io.BytesIO())
-    return saved.getvalue()
+    with zipfile.ZipFile(saved) as honest, zipfile.ZipFile(changed := io.BytesIO(), "w") as archive:
+        for name in honest.namelist():
+            archive.writestr(name, re.sub(b"<dimension [^>]*>", declared, honest.read(name)))
+    return changed.getvalue()
 
 
 REFUSED = {
@@ -38,17 +43,17 @@ REFUSED = {
     "quote-closed-by-another-row.csv": ('Name,City\n"Ann,York\n"Ek, Bo",Hull\n', "line 2: a quotation mark"),
     "open-quote-past-the-headings.csv": ('Name,City\nAnn,York,"\nBo,Hull\n', "line 2: a quotation mark"),
     "open-quote-in-a-large-file.csv": ('Name,City\nAnn,"York\n' + "Bo,Hull\n" * 400_000, "line 2: a quotation mark"),
-    "cut-in-a-letter.csv": ("Name\nZoë\nAnné".encode()[:-1], "not wholly in UTF-8"),
+    "cut-in-a-letter.csv": ("Name\nZoë\nAnné".encode()[:-1], "not text in UTF-8"),
     "cut-utf-16.csv": ("Name\nAnn".encode("utf-16")[:-1], "is damaged"),
-    "two-encodings.csv": ("Name\nZoë\n".encode() + "Anné\n".encode("cp1252"), "not wholly in UTF-8"),
-    "cyrillic-code-page.csv": ("Name\nИван Петров\n".encode("cp1251"), "save it as CSV UTF-8"),
     "zero-filled.csv": (SAVED["csv"] + b"\0" * 64, "is damaged"),
     "workbook.csv": (SAVED["xlsx"], "end its name with .xlsx"),
     "headings-change.csv": ("Name,City\nAnn,York\nCity,Name\nHull,Bo\n", "line 3: the headings come again"),
     "text.xlsx": (SAVED["csv"], "not an xlsx workbook"),
     "cut.xlsx": (SAVED["xlsx"][:-200], "cut off"),
     "two-lists.xlsx": (as_xlsx(ROWS, ROWS[:2]), "'Sheet1', 'Sheet2'. Hide"),
-    "stray-cell.xlsx": (with_stray_cell(), "stray cells"),
+    "stray-cell.xlsx": (with_stray_cell("XFD7000", b'<dimension ref="A1:XFD7000"/>'), "stray cells"),
+    "undeclared-stray-cell.xlsx": (with_stray_cell("XFD7000", b""), "stray cells"),
+    "belied-stray-cell.xlsx": (with_stray_cell("DZ900000", b'<dimension ref="A1:B2"/>'), "stray cells"),
     "cut.parquet": (SAVED["parquet"][:-20], "cut off"),
     "wide.csv": (as_csv(WIDE), "2,001 columns"),
     "wide.xlsx": (as_xlsx(WIDE), "2,001 columns"),
