@@ -142,7 +142,7 @@ class Vocabulary:
 
     def neighbours(self) -> tuple[Array, Array]:
         """Texts one keystroke apart, each pair both ways round. They are equal once either or both drop a letter."""
-        letters, starts = self._letters()
+        letters, starts = self.letters()
         lengths = np.minimum(self.lengths, _HASHED_LETTERS)
         text, place = spread(np.zeros(len(self), dtype=np.int64), lengths)
         powers = np.cumprod(np.full(_HASHED_LETTERS, _BASE, dtype=np.uint64))
@@ -165,7 +165,7 @@ class Vocabulary:
         left, right = (self.texts.take(codes).to_numpy(zero_copy_only=False) for codes in (a, b))
         return cpdist(left, right, scorer=scorer, dtype=np.int32, **options)
 
-    def _letters(self) -> tuple[Array, Array]:
+    def letters(self) -> tuple[Array, Array]:
         """The last byte of every letter, end to end, and where each text starts. Equal letters give equal bytes."""
         whole = pc.binary_join(pa.ListArray.from_arrays([0, len(self)], self.texts), "")[0].as_buffer()
         letters = np.frombuffer(whole or b"", dtype=np.uint8)
@@ -176,7 +176,7 @@ class Vocabulary:
     @cached_property
     def _letter_sets(self) -> Array:
         """A bit for each letter of a text, which rules out most pairs before any text is read."""
-        letters, starts = self._letters()
+        letters, starts = self.letters()
         flags = np.left_shift(np.uint32(1), np.append(letters, np.uint8(0)) & np.uint8(31), dtype=np.uint32)
         flags[-1] = 0
         return np.where(self.lengths > 0, np.bitwise_or.reduceat(flags, starts), 0) if len(self) else flags[:0]

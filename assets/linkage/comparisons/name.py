@@ -22,7 +22,7 @@ def _both_parts(pairs: Pairs, workplaces: Workplaces) -> tuple[Verdict, Verdict]
 def _part(pairs: Pairs, part: str) -> Verdict:
     names = pairs.records.names[part]
     pair, a, b = pairs.values(part)
-    level, frequency = names.judge(a, b)
+    level, frequency, _ = names.judge(a, b)
     verdict = pairs.strongest(pair, level, frequency, DIFFERENT)
     # A "J." on either side must not hide that one is John and the other Jane.
     unlike, is_initial = np.flatnonzero(level == DIFFERENT), names.spellings.is_initial
@@ -46,7 +46,7 @@ def _allow_swaps(pairs: Pairs, by_given: Verdict, by_surname: Verdict) -> None:
         as_surname = names["surname"].judge(surnames[one], givens[other])
         fits = np.maximum(as_given[0], as_surname[0]) <= VARIANT
         swapped = unlike[maybe][fits]
-        for verdict, (_, frequency) in (by_given, as_given), (by_surname, as_surname):
+        for verdict, (_, frequency, _) in (by_given, as_given), (by_surname, as_surname):
             earlier = np.where(verdict.levels[swapped] == VARIANT, verdict.frequencies[swapped], 0)
             verdict.levels[swapped], verdict.frequencies[swapped] = VARIANT, np.clip(frequency[fits], earlier, 1)
 

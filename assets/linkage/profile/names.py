@@ -1,51 +1,81 @@
-"""Given names and surnames: when two spellings may be one name, and when they are two names."""
+"""When two spellings of a first name or a surname are one name, and how much their likeness is worth.
+
+Suppose that one row says Jordan and another Jordna. If they are one person's, the second is one of the many ways in
+which Jordan could have been mistyped. If they are two people's, somebody is really called Jordna. The likeness is worth
+the ratio of those two chances. Nobody is called Jordna, so it is worth as much as Jordan itself. Plenty of people are
+called Haochao, so its likeness to Haotao is worth nothing.
+"""
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from badgelink.assets.linkage.arrays.codes import Array, at, best_of, distinct, factorise, find, unordered, unpack
 from badgelink.assets.linkage.arrays.pools import Pool
 from badgelink.assets.linkage.profile.frequencies import Frequencies
+from badgelink.assets.linkage.profile.letter_model import spelling_chances
 from badgelink.assets.linkage.profile.spellings import Spellings
 
 SAME, VARIANT, INITIAL, DIFFERENT = 1, 2, 3, 4
-VARIANT_RATE = 0.05
-_WELL_KNOWN = 20  # people
+VARIANT_RATE = 0.05  # about one row in twenty gives a variant of the name
 
-# In how many ways a name can vary, by kind: there are few nicknames for William, and many mistypings.
-_FEW_WAYS, _SHORTENINGS, _ONE_SLIP, _TWO_SLIPS = 2, 6, 40, 400
+# How one spelling may have come from another.
+_UNRELATED, _USUAL_FORM, _SHORTENED, _ONE_SLIP, _TWO_SLIPS = range(5)
+# In how many ways a name can vary like that. It has a usual form or two: a nickname, one half of a double name, or a
+# spelling that sounds the same. It can be cut short at a few places, but few variants are such cuts. A slip can put
+# any of 26 letters in or between some six others, and two slips are any two of those.
+_WAYS = np.array([0, 2, 30, 300, 300**2 / 2], dtype=np.float32)
+_ONE_SLIP_FROM, _TWO_SLIPS_FROM = 3, 6  # letters. In a shorter name, such a change leaves too little of it
+_WELL_KNOWN = 20  # people who have a name, before a one-off spelling beside it is surely a typo
+_COMMON_PEOPLE, _COMMON_SHARE = 4, 1 / 3000  # more than a typo reaches by repeating, in a small and a large portfolio
+_LISTED_SHARE = 1e-4  # of people who have a name that a library lists, before the portfolio shows more
+
+
+class Likeness(NamedTuple):
+    """Each array has an item for each pair of names."""
+
+    levels: Array
+    frequencies: Array  # the bits are log2(m / frequency), with VARIANT_RATE in the divisor for a variant
+    is_slip: Array  # whether a variant is one only if a name was mistyped
 
 
 @dataclass(frozen=True)
 class Names:
-    """One part of the name."""
+    """The first names of a portfolio, or its surnames. A name is its code in `spellings`."""
 
     spellings: Spellings
     frequencies: Frequencies
     is_given: bool
     learnt_variants: Array = field(default_factory=lambda: np.zeros(0, dtype=np.int64))
 
-    def judge(self, a: Array, b: Array) -> tuple[Array, Array]:
-        """The level of each pair of names, and the frequency that its agreement is weighed by."""
+    def judge(self, a: Array, b: Array) -> Likeness:
         is_initial, initials = self.spellings.is_initial, self.spellings.texts.initials
         level = np.where(is_initial.take(a), np.int8(INITIAL), np.int8(SAME))
-        frequency, unequal = self.frequencies.share.take(a), np.flatnonzero(a != b)
+        frequency, is_slip = self.frequencies.share.take(a), np.zeros(len(a), dtype=bool)
+        unequal = np.flatnonzero(a != b)
         if len(unequal):
             which, keys = factorise(unordered(a[unequal], b[unequal]))
             x, y = unpack(keys)
-            ways = self._ways(x, y)
+            kinds = self._kinds(x, y)
             by_initial = (is_initial[x] | is_initial[y]) & (initials[x] == initials[y])
-            level[unequal] = np.where(by_initial, INITIAL, np.where(ways > 0, VARIANT, DIFFERENT))[which]
-            frequency[unequal] = self.frequencies.of_variant(x, y, ways, VARIANT_RATE)[which]
-        return level, frequency
+            level[unequal] = np.where(by_initial, INITIAL, np.where(kinds == _UNRELATED, DIFFERENT, VARIANT))[which]
+            frequency[unequal] = self._variant_frequency(x, y, kinds)[which]
+            is_slip[unequal] = (kinds >= _ONE_SLIP)[which]
+        return Likeness(level, frequency, is_slip)
+
+    @cached_property
+    def is_ordinary(self) -> Array:
+        """Whether a library lists each spelling as a name of this kind."""
+        return self.spellings.are_ordinary(self.is_given)
 
     def blocking_keys(self) -> Pool:
         """For each name, the names to file it under: itself, its parts, and what it may be a typo or nickname of."""
         (a, b), people, itself = self.spellings.neighbours, self.frequencies.people, np.arange(len(self.spellings))
         likely = np.flatnonzero(((people[b] > people[a]) | ((people[b] == people[a]) & (b < a))) & (people[b] > 0))
-        likely = likely[~self._both_stand(a[likely], b[likely]) & (self.spellings.texts.lengths[b[likely]] > 2)]
+        is_long = self.spellings.texts.lengths[b[likely]] >= _ONE_SLIP_FROM
+        likely = likely[is_long & ~self._are_two_names(a[likely], b[likely])]
         meant = at(b[likely], best_of(a[likely], people[b[likely]], len(itself)))
         double, part = self.spellings.parts.entries
         is_telling = ~self.spellings.is_initial[part]
@@ -55,37 +85,54 @@ class Names:
         names, keys = (np.concatenate(side) for side in zip(*filings, strict=True))
         return Pool.of(names, keys, len(itself))
 
-    def _ways(self, a: Array, b: Array) -> Array:
-        """In how many like ways the name could have varied; zero where these are simply two names."""
+    def _kinds(self, a: Array, b: Array) -> Array:
+        """How each name may have come from the other. A later rule overrules an earlier one."""
         spellings, texts = self.spellings, self.spellings.texts
         shorter, longer = np.minimum(texts.lengths[a], texts.lengths[b]), np.maximum(texts.lengths[a], texts.lengths[b])
-        slips, both_stand = texts.distance(a, b, 2), self._both_stand(a, b)
-        ways = np.zeros(len(a), dtype=np.float32)
-        ways[(slips == 2) & (longer >= 6)] = _TWO_SLIPS
-        ways[(slips == 1) & (longer >= 3) & spellings.is_spelt[a] & spellings.is_spelt[b]] = _ONE_SLIP
-        ways[both_stand] = 0
-        # Two slips in a short name make another name, unless they make one that nobody else has.
-        is_slip = (self._rarer(a, b) <= 1) & (self._commoner(a, b) >= _WELL_KNOWN) & ~both_stand
-        ways[(slips == 2) & (longer >= 5) & is_slip & (texts.initials[a] == texts.initials[b])] = _TWO_SLIPS
-        # A one-off spelling is as telling however it came about, so only names that others use need listening to.
-        used = np.flatnonzero((slips <= 2) & ((ways == 0) | (self._rarer(a, b) > 1)))
-        ways[used[spellings.sound_alike(a[used], b[used])]] = _FEW_WAYS
-        unlike = np.flatnonzero((ways == 0) & (self._rarer(a, b) <= 1) & (longer - shorter >= 3))
-        ways[unlike[spellings.is_part(a[unlike], b[unlike], allow_slip=True)]] = _TWO_SLIPS
-        ways[spellings.is_part(a, b)] = _FEW_WAYS
+        slips, are_two_names = texts.distance(a, b, 2), self._are_two_names(a, b)
+        is_one_off = self._rarer(a, b) <= 1
+        is_sure_typo = is_one_off & (self._commoner(a, b) >= _WELL_KNOWN) & ~are_two_names
+        kinds = np.full(len(a), _UNRELATED, dtype=np.int8)
+        kinds[(slips == 2) & (longer >= _TWO_SLIPS_FROM)] = _TWO_SLIPS
+        kinds[(slips == 1) & (longer >= _ONE_SLIP_FROM) & spellings.is_spelt[a] & spellings.is_spelt[b]] = _ONE_SLIP
+        kinds[are_two_names] = _UNRELATED
+        is_nearly_long = (longer == _TWO_SLIPS_FROM - 1) & (texts.initials[a] == texts.initials[b])
+        kinds[(slips == 2) & is_nearly_long & is_sure_typo] = _TWO_SLIPS
+        near = np.flatnonzero(slips <= 2)
+        kinds[near[spellings.sound_alike(a[near], b[near])]] = _USUAL_FORM
+        kinds[spellings.is_part(a, b)] = _USUAL_FORM
         if self.is_given:
-            stretched = np.flatnonzero((shorter >= 3) & (longer - shorter >= 2) & (ways == 0))
-            ways[stretched[spellings.is_short_form(a[stretched], b[stretched])]] = _SHORTENINGS
-            # A dropped last letter looks like a change of gender, so a one-off beside a common name is still a typo.
-            close = np.flatnonzero((slips == 1) & ~is_slip)
-            ways[close[spellings.differ_in_ending(a[close], b[close])]] = 0
-            ways[find(self._known_variants, unordered(a, b)) >= 0] = _FEW_WAYS
-        return ways
+            stretched = np.flatnonzero(
+                (shorter >= 3) & (longer - shorter >= 2) & np.isin(kinds, (_UNRELATED, _TWO_SLIPS))
+            )
+            kinds[stretched[spellings.is_short_form(a[stretched], b[stretched])]] = _SHORTENED
+            # Daniel and Daniela are two people, unless one spelling is surely a dropped or added last letter.
+            close = np.flatnonzero((slips == 1) & ~is_sure_typo)
+            kinds[close[spellings.differ_in_ending(a[close], b[close])]] = _UNRELATED
+            kinds[find(self._known_variants, unordered(a, b)) >= 0] = _USUAL_FORM
+        return kinds
 
-    def _both_stand(self, a: Array, b: Array) -> Array:
-        """Two common names one letter apart are two names; a rare one beside a common one is a typo."""
+    def _variant_frequency(self, a: Array, b: Array, kinds: Array) -> Array:
+        """The commoner name's own frequency, so that a variant never outweighs exact agreement, and more for the
+        chance that the changed spelling is somebody else's name."""
+        share, own, lengths = self.frequencies.share, self._in_own_right, self.spellings.texts.lengths
+        changed = np.where(np.where(kinds == _SHORTENED, lengths[a] < lengths[b], own[a] < own[b]), a, b)
+        return np.maximum(share[a], share[b]) + own[changed] * _WAYS[kinds] / VARIANT_RATE
+
+    @cached_property
+    def _in_own_right(self) -> Array:
+        """The chance that a stranger is really called each spelling, leaving out the one row that brought it up."""
+        people = self.frequencies.people
+        is_new = max((people == 1).sum(), 1) / self.frequencies.total  # Good and Turing's chance of an unseen name
+        unseen = is_new * spelling_chances(self.spellings.texts, people > 0)
+        listed = self.is_ordinary / (1 / _LISTED_SHARE + self.frequencies.total)
+        return (self.frequencies.others + np.maximum(unseen, listed)).astype(np.float32)
+
+    def _are_two_names(self, a: Array, b: Array) -> Array:
+        """Two common names one letter apart are two names, whatever else agrees. So are two in the nickname table."""
         rarer = self._rarer(a, b)
-        are_common = (rarer >= max(4, self.frequencies.total / 3000)) & (rarer * 20 > self._commoner(a, b))
+        are_common = rarer >= max(_COMMON_PEOPLE, _COMMON_SHARE * self.frequencies.total)
+        are_common &= rarer > VARIANT_RATE * self._commoner(a, b)  # or it may be just the other's usual typo
         return are_common | (self.spellings.is_listed[a] & self.spellings.is_listed[b] & self.is_given)
 
     def _rarer(self, a: Array, b: Array) -> Array:

@@ -6,11 +6,11 @@ from functools import cached_property
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from nicknames import NickNamer
 
 from badgelink.assets.linkage.arrays.codes import MISSING, Array, distinct, pack, unordered
 from badgelink.assets.linkage.arrays.pools import Pool
 from badgelink.assets.linkage.arrays.vocabulary import Vocabulary, encode
+from badgelink.assets.linkage.profile.name_lists import english_nicknames, ordinary_names
 
 # ae, oe and ue before a consonant, which stand for an umlaut. Xue stays apart from Xu.
 UMLAUT = r"([aou])e([b-df-hj-np-tv-z])"
@@ -37,14 +37,12 @@ class Spellings:
     def __len__(self) -> int:
         return len(self.texts)
 
-    def is_part(self, a: Array, b: Array, allow_slip: bool = False) -> Array:
+    def is_part(self, a: Array, b: Array) -> Array:
         """Whether one name is a part of the other, as Morton is of Morton-Harris."""
         result = np.zeros(len(a), dtype=bool)
         for whole, part in ((a, b), (b, a)):
             which, values = self.parts.gather(whole)
             fits = values == part[which]
-            if allow_slip:
-                fits = (self.texts.distance(values, part[which], 1) <= 1) & (self.texts.lengths[values] >= 5)
             result[which[fits & ~self.is_initial[values]]] = True
         return result
 
@@ -113,10 +111,16 @@ class Spellings:
 
     @cached_property
     def _table(self) -> tuple[Array, Array]:
-        rows = [(short, full) for full, shorts in NickNamer.default_lookup().items() for short in sorted(shorts)]
-        codes, listed = _respelt(pa.array([name for row in rows for name in row], pa.string()))
-        found = self.texts.codes_of(listed.texts)[codes]
-        return found[0::2], found[1::2]
+        shorts, fulls = english_nicknames()
+        return self._codes_of(shorts), self._codes_of(fulls)
+
+    def are_ordinary(self, is_given: bool) -> Array:
+        """Whether a library lists each text as a first name, or as a surname."""
+        return np.isin(np.arange(len(self)), self._codes_of(ordinary_names(is_given))) & ~self.is_initial
+
+    def _codes_of(self, names: pa.Array) -> Array:
+        codes, listed = _respelt(names)
+        return self.texts.codes_of(listed.texts)[codes]
 
     def _alike_once_rewritten(self, a: Array, b: Array, rules: dict[str, str]) -> Array:
         if not len(a):
