@@ -13,6 +13,16 @@ _KEYS = ("registration_key", "scan_key", "left_key", "right_key")
 _KEY_IS_ERASED = "{} in (select key from marked where is_erased)"
 _ID_IS_ERASED = "{} in (from erased_people)"
 
+# The linker's profile stores a value beside its field and code. These are the codes that only the person had.
+_ERASED_CODES = """
+create temp table erased_codes as
+with held as (
+    select field, code, key is not null and (is_erased or field in ('email', 'mailbox', 'domain')) as theirs
+    from registration_codes unpivot (code for field in ({})) left join marked on key = registration_key
+)
+select field, code from held semi join (from held where theirs) using (field, code) group by all having bool_and(theirs)
+"""
+
 _SPECIAL = WITHOUT_MARKED | {
     # Somebody else's scan stays, though its best candidate goes.
     "scan_matches": f"""
@@ -33,6 +43,8 @@ _SPECIAL = WITHOUT_MARKED | {
 def copy_without_marked(db: DuckDBPyConnection, person_ids: list[str], target: Path) -> None:
     db.execute("create temp table erased_people as select unnest(?::varchar[])", [person_ids])
     tables = _columns(db)
+    if codes := tables.get(("main", "registration_codes")):
+        db.execute(_ERASED_CODES.format(", ".join(_quoted(name) for name, kind in codes.items() if kind == "INTEGER")))
     [(source,)] = db.execute("select current_database()").fetchall()
     path = str(target).replace("'", "''")
     db.execute(f"attach '{path}' as scrubbed (read_write)")
@@ -49,6 +61,9 @@ def _conditions(columns: dict[str, str], staged: dict[str, str]) -> list[str]:
     """When a row is about the person: it has their key or id, or else it has a value that only they had."""
     conditions = [_KEY_IS_ERASED.format(_quoted(column)) for column in columns if column in _KEYS]
     conditions += [_ID_IS_ERASED.format(_quoted(column)) for column in columns if column.endswith("person_id")]
+    if {"field", "code"} <= columns.keys():
+        coded = [column for column in columns if column.endswith("code")]
+        conditions += [f"(field, {column}) in (select (field, code) from erased_codes)" for column in coded]
     texts = [_quoted(column) for column, kind in columns.items() if kind == "VARCHAR" == staged.get(column)]
     return conditions or [
         f"""{text} in (

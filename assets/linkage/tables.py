@@ -1,4 +1,4 @@
-"""The linker's results as Arrow tables, with rows named by their keys."""
+"""Pairs and groups as the tables that pass between the steps, and back. Tables name a row by its key."""
 
 from collections.abc import Sequence
 
@@ -6,146 +6,118 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from badgelink.assets.linkage.arrays.codes import Array, distinct, find, unordered
-from badgelink.assets.linkage.clustering.ledger import (
-    APART,
-    MERGED,
-    OUTCOMES,
-    OVERRULED,
-    REVIEW,
-    STEPS,
-    SUPERSEDED,
-    Page,
-)
-from badgelink.assets.linkage.model.bits import PER_BIT, probability
+from badgelink.assets.linkage.arrays.codes import Array, pack
+from badgelink.assets.linkage.arrays.columns import Read, arrays, decimals, in_order_of, label, labels
+from badgelink.assets.linkage.blocking.blocks import Candidates
+from badgelink.assets.linkage.clustering.ledger import APART, OUTCOMES, STEPS, Entries
 from badgelink.assets.linkage.model.comparing import Compared
 from badgelink.assets.linkage.model.layout import Layout
 from badgelink.assets.linkage.model.models import MODELS
-from badgelink.assets.linkage.model.weights import Scores, score
-from badgelink.assets.linkage.profile.records import Records
-from badgelink.assets.linkage.scans import Owners
-from badgelink.assets.linkage.steps import Linker
-
-Tables = dict[str, pa.Table]
+from badgelink.assets.linkage.model.weights import Scores
+from badgelink.assets.linkage.profile.records import Records, StaleTableError
 
 
-def pair_tables(linker: Linker, people: Array, review_at: float) -> Tables:
-    """scored_pairs, merges, candidate_pairs and blocking_rules. This empties the ledger, which is large."""
-    ledger, keys, pieces, start = linker.ledger, linker.records.keys, [], 0
-    while ledger.pages:
-        page = ledger.pages.pop(0)
-        numbers, start = slice(start, start + len(page.compared)), start + len(page.compared)
-        pieces.append(_scored(linker, page, ledger.outcomes[numbers], ledger.rival_bits[numbers], people, review_at))
-    scored = pa.concat_tables(pieces)
-    scored = scored.add_column(0, "pair_id", pa.array(np.arange(1, len(scored) + 1)))
-    names = ["pair_id", "step", "round", "left_key", "right_key", "match_bits", "match_probability"]
-    merges = scored.select(names).filter(pc.equal(scored["outcome"], OUTCOMES[MERGED]))
-    joins = linker.rulings.joins
-    decided = {
-        "step": _labels(np.zeros(len(joins[0]), np.int8), ["decision"]),
-        "round": np.zeros(len(joins[0]), np.int32),
-    }
-    decided |= {"left_key": keys[joins[0]], "right_key": keys[joins[1]], "match_probability": np.ones(len(joins[0]))}
-    merges = pa.concat_tables([merges, pa.table(decided)], promote_options="default")
-    return {"scored_pairs": scored, "merges": merges, **_blocking_tables(linker, people)}
+def candidate_table(records: Records, step: str, found: Candidates) -> pa.Table:
+    rules = {"step": label(step, len(found.rule)), "rule": labels(found.rule, found.names)}
+    return pa.table(rules | _sides(records, found.left, found.right))
 
 
-def _scored(
-    linker: Linker, page: Page, outcomes: Array, rival_bits: Array, people: Array, review_at: float
-) -> pa.Table:
-    keys, layout, kept = linker.records.keys, linker.comparer.layout, np.flatnonzero(outcomes != SUPERSEDED)
-    compared, outcomes, rival_bits = page.compared.take(kept), outcomes[kept], rival_bits[kept]
-    scores = score(layout, linker.fitter.fits, compared)
-    chance = probability((scores.total + rival_bits) / PER_BIT)
-    left, right = people[compared.left_row], people[compared.right_row]
-    outcomes[(outcomes == APART) & (left == right)] = SUPERSEDED
-    doubtful = np.flatnonzero((outcomes == APART) & (chance >= review_at))
-    settled = distinct(unordered(*(people[side] for side in linker.rulings.apart)))
-    outcomes[doubtful] = np.where(find(settled, unordered(left[doubtful], right[doubtful])) >= 0, OVERRULED, REVIEW)
+def rule_table(step: str, found: Candidates) -> pa.Table:
+    """What each blocking rule cost."""
     return pa.table(
         {
-            "step": _labels(np.full(len(kept), STEPS.index(page.step), dtype=np.int8), STEPS),
-            "round": np.full(len(kept), page.round, dtype=np.int32),
-            "model": _labels(compared.model, [model.name for model in MODELS]),
-            "left_key": keys[compared.left_row],
-            "right_key": keys[compared.right_row],
-            "left_rows": compared.left_size,
-            "right_rows": compared.right_size,
-            "outcome": _labels(outcomes, OUTCOMES),
-            "match_probability": chance,
-            **_score_columns(layout, compared, scores, rival_bits),
-        }
-    )
-
-
-def _blocking_tables(linker: Linker, people: Array) -> Tables:
-    keys, pairs, summary = linker.records.keys, [], []
-    for blocked in linker.blocked:
-        found, names = blocked.candidates, [rule.name for rule in blocked.rules]
-        step = _labels(np.zeros(len(found.rule), np.int8), [blocked.step])
-        columns = {
-            "step": step,
-            "rule": _labels(found.rule, names),
-            "left_key": keys[found.left],
-            "right_key": keys[found.right],
-        }
-        pairs.append(pa.table(columns))
-        rules = {
-            "step": [blocked.step] * len(names),
-            "rule": names,
+            "step": [step] * len(found.names),
+            "rule": found.names,
+            "position": np.arange(len(found.names), dtype=np.int32),
             "pairs": found.proposed,
-            "new_pairs": np.bincount(found.rule, minlength=len(names)),
-            "merges": np.bincount(found.rule[people[found.left] == people[found.right]], minlength=len(names)),
+            "new_pairs": np.bincount(found.rule, minlength=len(found.names)),
             "split_blocks": found.split_blocks,
         }
-        summary.append(pa.table(rules))
-    return {"candidate_pairs": pa.concat_tables(pairs), "blocking_rules": pa.concat_tables(summary)}
+    )
 
 
-def cluster_table(records: Records, stints: Array, people: Array) -> pa.Table:
-    codes = {name: records.codes[name][: len(people)] >= 0 for name in ("work_email", "webmail", "phone")}
+def read_pairs(records: Records, pairs: pa.Table) -> tuple[Array, Array]:
+    """The rows of a table's left_key and right_key, sorted."""
+    left, right = records.rows_of(pairs["left_key"], pairs["right_key"])
+    order = np.argsort(pack(left, right), kind="stable")
+    return left[order], right[order]
+
+
+def read_candidates(records: Records, read: Read, table: str, rule_table: str) -> Candidates:
+    pairs, rules = read(table, "rule", "left_key", "right_key"), read(rule_table).sort_by("position").to_pydict()
+    left, right = records.rows_of(pairs["left_key"], pairs["right_key"])
+    rule = _codes(pairs["rule"], rules["rule"])
+    return Candidates(left, right, rule, rules["rule"], rules["pairs"], rules["split_blocks"])
+
+
+def read_leads(records: Records, read: Read, table: str, column: str) -> Array:
+    """For each registration, the row whose key this column gives, in a table of all registrations."""
+    groups = read(table, "registration_key", column)
+    if len(groups) != records.registrations:
+        raise StaleTableError
+    [rows] = records.rows_of(groups["registration_key"])
+    leads = np.empty(len(rows), dtype=np.int32)
+    leads[rows] = records.rows_of(groups[column])[0]
+    return leads
+
+
+def score_table(records: Records, layout: Layout, entries: Entries, compared: Compared, scores: Scores) -> pa.Table:
+    """Pairs with all their evidence. What came of them is in the outcome tables."""
     return pa.table(
         {
-            "registration_key": records.keys[: len(people)],
-            "cluster_key": records.keys[people],
-            "stint_key": records.keys[stints],
-            "has_own_email": codes["work_email"] | codes["webmail"],
-            "has_own_phone": codes["phone"],
+            **_entry_columns(records, entries),
+            "model": labels(compared.model, [model.name for model in MODELS]),
+            "left_rows": compared.left_size,
+            "right_rows": compared.right_size,
+            **evidence_columns(layout, compared, scores),
         }
     )
 
 
-def scan_table(records: Records, layout: Layout, owners: Owners) -> pa.Table:
-    return pa.table(
-        {
-            "scan_key": records.keys[owners.compared.left_row],
-            "registration_key": records.keys[owners.compared.right_row],
-            "rank": owners.ranks,
-            "is_decided": owners.is_decided,
-            "match_probability": owners.probabilities,
-            **_score_columns(layout, owners.compared, owners.scores, owners.rival_bits),
-        }
+def outcome_table(records: Records, entries: Entries) -> pa.Table:
+    outcomes = {"outcome": labels(entries.outcomes, OUTCOMES), "rival_bits": decimals(entries.rival_bits)}
+    return pa.table(_entry_columns(records, entries) | outcomes)
+
+
+def read_entries(records: Records, read: Read, table: str, *, with_outcomes: bool = False) -> Entries:
+    """The pairs of a score table or of an outcome table."""
+    wanted = ["pair_id", "step", "round", "left_key", "right_key", "score_bits"]
+    pairs = in_order_of("pair_id", read(table, *wanted, *(["outcome", "rival_bits"] if with_outcomes else [])))
+    numbers = arrays(pairs.select([name for name in pairs.column_names if name.endswith(("id", "round", "bits"))]))
+    left, right = records.rows_of(pairs["left_key"], pairs["right_key"])
+    return Entries(
+        ids=numbers["pair_id"],
+        steps=_codes(pairs["step"], STEPS),
+        rounds=numbers["round"],
+        left_rows=left,
+        right_rows=right,
+        scores=numbers["score_bits"],
+        outcomes=_codes(pairs["outcome"], OUTCOMES) if with_outcomes else np.full(len(pairs), APART, dtype=np.int8),
+        rival_bits=numbers.get("rival_bits", np.zeros(len(pairs))).astype(np.int16),
     )
 
 
-def _score_columns(layout: Layout, compared: Compared, scores: Scores, rival_bits: Array) -> dict[str, pa.Array]:
-    columns = {
-        "match_bits": _decimal(scores.total + rival_bits),
-        "prior_bits": _decimal(scores.prior),
-        "rival_bits": _decimal(rival_bits),
-        "name_overlap_bits": _decimal(compared.overlap),
-    }
-    for index, name in enumerate(layout.names):
-        columns[f"{name}_level"], columns[f"{name}_bits"] = (
-            pa.array(compared.codes[index]),
-            _decimal(scores.parts[index]),
-        )
+def evidence_columns(layout: Layout, compared: Compared, scores: Scores) -> dict[str, pa.Array]:
+    """The terms of each pair's score: a level and its bits for every comparison, the prior and the whole name."""
+    columns = {"prior_bits": decimals(scores.prior), "name_overlap_bits": decimals(compared.overlap)}
+    for name, levels, bits in zip(layout.names, compared.codes, scores.parts, strict=True):
+        columns[f"{name}_level"], columns[f"{name}_bits"] = pa.array(levels), decimals(bits)
     return columns
 
 
-def _decimal(hundredths: Array) -> pa.Array:
-    return pa.array(hundredths.astype(np.int32)).view(pa.decimal32(6, 2))
+def _entry_columns(records: Records, entries: Entries) -> dict[str, Array | pa.Array]:
+    return {
+        "pair_id": entries.ids,
+        "step": labels(entries.steps, STEPS),
+        "round": entries.rounds,
+        **_sides(records, entries.left_rows, entries.right_rows),
+        "score_bits": decimals(entries.scores),
+    }
 
 
-def _labels(codes: Array, names: Sequence[str]) -> pa.Array:
-    return pa.DictionaryArray.from_arrays(codes, pa.array(names, pa.string()))
+def _sides(records: Records, left: Array, right: Array) -> dict[str, Array]:
+    return {"left_key": records.keys[left], "right_key": records.keys[right]}
+
+
+def _codes(column: pa.ChunkedArray, names: Sequence[str]) -> Array:
+    return pc.index_in(column, value_set=pa.array(names, pa.string())).to_numpy().astype(np.int8)

@@ -57,7 +57,6 @@ class Build:
     findings: dict[str, Mapping[Check, Finding]] = field(default_factory=dict)
     rows_read: dict[str, dict[str, int]] = field(default_factory=dict)  # by edition, then by table
     file_notes: list[dict[str, pa.Table]] = field(default_factory=list)  # each edition's source_files and rejected_rows
-    clusters: pa.Table | None = None
     summary: str = ""
     failure: Exception | None = None
 

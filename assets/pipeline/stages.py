@@ -6,11 +6,11 @@ from functools import cache
 
 import pyarrow as pa
 
-from badgelink.assets.linking import link_portfolio
+from badgelink.assets.linking import STEPS, step_inputs
 from badgelink.assets.pipeline.build import Build, Check, Stage
 from badgelink.assets.pipeline.checks import Finding, check_accounts, check_table
 from badgelink.assets.pipeline.staging import read_editions, take_inventory
-from badgelink.assets.pipeline.tables import Table, models, tables_of
+from badgelink.assets.pipeline.tables import Table, declared_tables, models, tables_of
 from badgelink.assets.reports.precision import verdict
 from badgelink.assets.reports.run_report import REPORT_INPUTS, write_report
 from badgelink.assets.reports.summary import summarise, summary_text
@@ -33,7 +33,7 @@ def stages() -> list[Stage]:
         _stage("inventory", "Accounting for every file", inventory, take_inventory, [table.name for table in raw]),
         _dbt_stage("staging", "Normalising", models(after_linking=False)),
         _stage("linking", "Linking", tables_of("linkage"), _link, inputs=LINKING_INPUTS),
-        _stage("identity", "Assigning person ids", tables_of("identity"), _identify, ["merges"], also=[labels]),
+        _stage("identity", "Assigning person ids", tables_of("identity"), _identify, ["clusters"], also=[labels]),
         _dbt_stage("marts", "Building people and marts", models(after_linking=True)),
         Stage("report", "Writing the report", [REPORT], _report, [accounts], inputs=REPORT_INPUTS),
     ]
@@ -61,15 +61,16 @@ def _contract(table: Table) -> Check:
 
 
 def _link(build: Build) -> None:
-    decisions, labels = current_decisions(build.warehouse), current_labels(build.warehouse)
+    inputs = step_inputs(build.plan.settings, current_decisions(build.warehouse), current_labels(build.warehouse))
     with build.draft.holding_little() as db:
-        linked = link_portfolio(db, build.plan.settings, decisions, labels)
-    build.clusters = linked.pop("clusters")
-    _write(build, "linkage", linked)
+        for step in STEPS:
+            for name, rows in step(db, **inputs).items():
+                build.draft.write(declared_tables()[name], rows)
 
 
 def _identify(build: Build) -> None:
-    _write(build, "identity", assign_person_ids(build.warehouse, build.draft.db, build.clusters))
+    clusters = build.draft.db.table("clusters").to_arrow_table()
+    _write(build, "identity", assign_person_ids(build.warehouse, build.draft.db, clusters))
 
 
 def _write(build: Build, source: str, rows: dict[str, pa.Table]) -> None:

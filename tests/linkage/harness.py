@@ -11,7 +11,7 @@ import pyarrow as pa
 
 from badgelink.assets.intake.editions import find_editions
 from badgelink.assets.intake.reader import read_edition
-from badgelink.assets.linking import link_portfolio
+from badgelink.assets.linking import STEPS, step_inputs
 from badgelink.assets.pipeline.project import PROJECT
 from badgelink.assets.settings import load_settings
 
@@ -94,8 +94,12 @@ def link(data, decisions=(), labels=(), **model):
         )
         for links in (decisions, labels)
     )
-    for name, table in link_portfolio(db, settings, decided, labelled).items():
-        db.from_arrow(table).create(name)
+    for step in STEPS:
+        for name, table in step(db, **step_inputs(settings, decided, labelled)).items():
+            db.from_arrow(table).create(name)
+    for view in ("candidate_pairs", "scored_pairs", "match_weights", "model_fits"):
+        sql = jinja2.Template((PROJECT / f"models/marts/{view}.sql").read_text()).render(source=lambda _, table: table)
+        db.execute(f"create view {view} as {sql}")
     db.execute("""create table registration_people as
                   select *, cluster_key as person_id from clusters join registrations using (registration_key)""")
     db.execute(

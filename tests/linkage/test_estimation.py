@@ -75,6 +75,7 @@ def test_em_that_does_not_converge_gives_way_to_the_bootstrap(monkeypatch):
     monkeypatch.setattr(em, "MOST_ITERATIONS", 6)
     fitted = fit(draw(5_000, M * 0.5, present=0.5), draw(95_000, U, present=0.5))
     assert "not converged" in fitted.notes[0]
+    assert (fitted.is_converged, fitted.iterations) == (False, 6)
     assert "em" not in set(agreeing(fitted.sources))
 
 

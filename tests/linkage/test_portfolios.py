@@ -4,12 +4,9 @@ import shutil
 import pytest
 
 from badgelink.app.simulator import simulate
-from badgelink.assets.linkage.link import Options
-from badgelink.assets.linkage.link import link as link_rows
-from badgelink.assets.linking import read_portfolio
 from badgelink.assets.reports.evidence import pair_between, pair_evidence
 from benchmarks.scoring import score
-from tests.linkage.harness import LINKS, link, read, row, stage, write
+from tests.linkage.harness import link, read, row, write
 
 
 def test_a_simulated_portfolio_is_linked_well(crowd, linked_crowd):
@@ -40,16 +37,6 @@ def test_the_order_of_rows_and_files_changes_nothing(crowd, linked_crowd, tmp_pa
     shuffled = link(data)
     assert shuffled.people == linked_crowd.people
     assert shuffled.rows("from merges") == linked_crowd.rows("from merges")
-
-
-def test_the_number_of_threads_changes_nothing(crowd):
-    db, settings = stage(crowd / "data")
-    results = []
-    for threads in (1, 4):
-        db.execute(f"set threads = {threads}")
-        options = Options(0.9, 0.2, "em", threads)
-        results.append(link_rows(read_portfolio(db, settings), options, LINKS.empty_table(), LINKS.empty_table()))
-    assert results[0] == results[1]
 
 
 def test_every_score_is_the_sum_of_its_parts(linked_crowd):

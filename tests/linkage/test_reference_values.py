@@ -9,7 +9,7 @@ from badgelink.assets.linkage.model.comparing import Compared
 from badgelink.assets.linkage.model.dependence import Agreement, combined_bits, overstated_bits
 from badgelink.assets.linkage.model.layout import Layout
 from badgelink.assets.linkage.model.models import MODELS, MOVERS, Model
-from badgelink.assets.linkage.model.weights import Fit, level_bits, score
+from badgelink.assets.linkage.model.weights import Weights, level_bits, score
 
 
 def close(value):
@@ -47,7 +47,7 @@ def smith_at_one_employer(email_level):
         )
     )
     m, u = layout.starting_m(Model("plain", 1, {})), layout.starting_u
-    fit = Fit(m, u, level_bits(layout, m, u), *[None] * 5, 1, 1199, 0, 0, True, ())
+    fit = Weights(level_bits(layout, m, u), partners=1, crowd=1199)
     rarity = hundredths(np.array([[0], [-np.log2(0.0085)], [0]]))
     one = np.ones(1, dtype=np.int16)
     pair = Compared(

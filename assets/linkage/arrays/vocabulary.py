@@ -80,6 +80,14 @@ class Vocabulary:
     def codes_of(self, texts: pa.Array) -> Array:
         return pc.index_in(texts, value_set=self.texts).fill_null(MISSING).to_numpy()
 
+    def extended(self, other: "Vocabulary") -> tuple[Array, "Vocabulary"]:
+        """The codes of a few other texts, and this vocabulary with the new ones among them added at its end."""
+        theirs, codes = other.codes_of(self.texts), np.full(len(other), MISSING, dtype=np.int32)
+        codes[theirs[theirs >= 0]] = np.flatnonzero(theirs >= 0)
+        new = np.flatnonzero(codes == MISSING)
+        codes[new] = len(self) + np.arange(len(new))
+        return codes, Vocabulary(pa.concat_arrays([self.texts, other.texts.take(new)]))
+
     def totals(self, counted: pa.Table) -> Array:
         """A table of (text, people) as the people for each code."""
         codes, listed = encode(counted.column(0))

@@ -1,8 +1,15 @@
-"""Which pairs are worth comparing: those that share a key. No rule may propose more than its budget of pairs."""
+"""Finds the pairs that are worth comparing, since comparing all of them would take too long.
+
+A rule names some keys, such as surname and city. Groups that agree on them all form a *block*, and every two groups
+in a block are a candidate pair. Each rule has a budget of pairs. The blocks that are too large for it are split by a
+further key, and within those that are still too large only neighbours are paired.
+
+Blocks are found by sorting *entries*. An entry is one 64-bit number: the hash of a key above, its group below.
+"""
 
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -24,13 +31,13 @@ from badgelink.assets.linkage.profile.records import Records
 
 Keys = Mapping[str, Pool]
 
-_OWNER_BITS = np.uint64(25)
+_OWNER_BITS = np.uint64(25)  # of an entry, for its group. The other 39 keep two keys' hashes from meeting by chance
 MOST_MEMBERS = 30_000_000  # fewer than those bits can number
-_MIXER = np.uint64(0x9E3779B97F4A7C15)
-_ALWAYS_WHOLE = 3  # a block this small is never split
-_NEIGHBOURS = 3
-_RARE_SPELLING = 3  # people
-_MOST_CANDIDATES = 40  # for one scan under one rule
+_MIXER = np.uint64(0x9E3779B97F4A7C15)  # 2**64 over the golden ratio: multiplying by it spreads codes over all bits
+_ALWAYS_WHOLE = 3  # a block this small gives no more pairs than it has groups, so it is never split
+_NEIGHBOURS = 3  # that a group is paired with in a block that no key could split, so that its cost stays linear
+_RARE_SPELLING = 3  # people. A first name that no more have may be a typo, so its initial says as much as it does
+_MOST_CANDIDATES = 40  # for one scan under one rule. Among more, none would be likely without other evidence
 _SMALL_PORTFOLIO = 50_000  # the budget is generous below this, where time is no object
 
 
@@ -46,14 +53,28 @@ class Rule:
 
 @dataclass(frozen=True)
 class Candidates:
+    """Pairs, each once and with its lower side on the left. The lists have an item for each rule."""
+
     left: Array
     right: Array
     rule: Array  # the first rule that proposed each pair
+    names: list[str]
     proposed: list[int]  # by each rule, whether or not an earlier one had
     split_blocks: list[int]
 
+    def take(self, which: Array) -> "Candidates":
+        return replace(self, left=self.left[which], right=self.right[which], rule=self.rule[which])
+
+    def and_also(self, name: str, left: Array, right: Array) -> "Candidates":
+        """These candidates and some more pairs, which are listed as those of a last rule."""
+        more = distinct(unordered(left, right))
+        rule = np.append(self.rule, np.full(len(more), len(self.names), dtype=np.int8))
+        pairs = _each_once(np.append(unordered(self.left, self.right), more), rule)
+        return Candidates(*pairs, [*self.names, name], [*self.proposed, len(more)], [*self.split_blocks, 0])
+
 
 def keys_of(records: Records, groups: Groups, members: Array) -> Keys:
+    """What rules may name: any field, and for the `members` the keys made from their names."""
     keys = Pools(groups.pools.__getitem__)
     for part, filed_under in records.filings.items():
         which, values = groups.pools[part].gather(members)
@@ -67,9 +88,10 @@ def keys_of(records: Records, groups: Groups, members: Array) -> Keys:
 
 
 def block(keys: Keys, members: Array, rules: Sequence[Rule], workers: Executor) -> Candidates:
-    """Pairs of members."""
+    """The pairs of members that the rules propose."""
 
     def apply(rule: Rule) -> tuple[Array, int]:
+        """Its pairs, and how many blocks were too large. Each splitting has half the budget of the pass before."""
         some = members[keys["employer"].first[members] < 0] if rule.only_without_employer else members
         budget = rule.budget * max(len(some), _SMALL_PORTFOLIO)
         entries, found, split = _entries(keys, some, rule.keys), [], 0
@@ -95,7 +117,7 @@ def block(keys: Keys, members: Array, rules: Sequence[Rule], workers: Executor) 
             pairs = pairs[np.any([keys["vague_given"].first[side] >= 0 for side in unpack(pairs)], axis=0)]
         return distinct(pairs), split
 
-    return _united(list(workers.map(apply, rules)))
+    return _united(rules, list(workers.map(apply, rules)))
 
 
 def block_across(keys: Keys, seekers: Array, members: Array, rules: Sequence[Rule]) -> Candidates:
@@ -118,7 +140,7 @@ def block_across(keys: Keys, seekers: Array, members: Array, rules: Sequence[Rul
             wanted, offered = _refined(keys[further], wanted[large]), _refined(keys[further], offered)
         return distinct(np.concatenate(found)), split
 
-    return _united([apply(rule) for rule in rules])
+    return _united(rules, [apply(rule) for rule in rules])
 
 
 def _entries(keys: Keys, members: Array, fields: Sequence[str]) -> Array:
@@ -148,7 +170,10 @@ def _packed(hashes: Array, owners: Array) -> Array:
 
 
 def _sorted_if_among(entries: Array, others: Array, times: int) -> Array:
-    """The entries, sorted, without most of those whose key is in `others` under `times` times. Sorting is the cost."""
+    """Sorts the entries whose key occurs at least `times` times in `others`, and a few more.
+
+    Sorting is the cost of blocking, and most keys pair with nothing. A count of the hashes' top bits drops them first.
+    """
     shift = np.uint64(64 - min(len(others).bit_length() + 2, 25))
     counts = np.bincount((others >> shift).view(np.int64), minlength=1 << (64 - int(shift)))
     return distinct(entries.compress(counts.take((entries >> shift).view(np.int64)) >= times))
@@ -159,6 +184,7 @@ def _owners(entries: Array) -> Array:
 
 
 def _largest_affordable(lengths: Array, budget: float) -> int:
+    """The size up to which all blocks together give no more pairs than the budget."""
     blocks = np.bincount(lengths)
     sizes = np.arange(len(blocks))
     return max(
@@ -166,9 +192,14 @@ def _largest_affordable(lengths: Array, budget: float) -> int:
     )
 
 
-def _united(results: list[tuple[Array, int]]) -> Candidates:
-    keys = np.concatenate([pairs for pairs, _ in results])
-    rule = np.repeat(np.arange(len(results), dtype=np.int8), [len(pairs) for pairs, _ in results])
-    order = np.argsort(keys, kind="stable")  # a merge of sorted runs
-    order = order[is_first(keys[order])]
-    return Candidates(*unpack(keys[order]), rule[order], [len(pairs) for pairs, _ in results], [n for _, n in results])
+def _united(rules: Sequence[Rule], results: list[tuple[Array, int]]) -> Candidates:
+    proposed = [len(pairs) for pairs, _ in results]
+    rule = np.repeat(np.arange(len(rules), dtype=np.int8), proposed)
+    pairs = _each_once(np.concatenate([pairs for pairs, _ in results]), rule)
+    return Candidates(*pairs, [each.name for each in rules], proposed, [split for _, split in results])
+
+
+def _each_once(pairs: Array, rule: Array) -> tuple[Array, Array, Array]:
+    order = np.argsort(pairs, kind="stable")  # a merge of sorted runs
+    order = order[is_first(pairs[order])]
+    return *unpack(pairs[order]), rule[order]

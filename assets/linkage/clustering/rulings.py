@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pyarrow as pa
 
-from badgelink.assets.linkage.arrays.codes import MISSING, Array, at, distinct, find, pack, tally, unpack
+from badgelink.assets.linkage.arrays.codes import MISSING, Array, distinct, pack, tally, unpack
 from badgelink.assets.linkage.profile.records import Records
 
 GONE = "a registration or scan is no longer in the input"
@@ -37,17 +37,8 @@ class Rulings:
         return np.concatenate([*self.joins, *self.apart])
 
 
-def rows_of(records: Records, pairs: pa.Table) -> tuple[Array, Array]:
-    """The rows of a table's left_key and right_key, or MISSING."""
-    wanted = np.append(pairs["left_key"].to_numpy(), pairs["right_key"].to_numpy())
-    rows = np.flatnonzero(np.isin(records.keys, wanted)) if len(wanted) else np.zeros(0, dtype=np.int64)
-    rows = rows[np.argsort(records.keys[rows])]
-    left, right = np.split(at(rows, find(records.keys[rows], wanted)).astype(np.int32), 2)
-    return left, right
-
-
 def read_rulings(records: Records, decisions: pa.Table) -> Rulings:
-    left, right = rows_of(records, decisions)
+    left, right = records.find(decisions["left_key"], decisions["right_key"])
     is_same = decisions["is_same"].to_numpy(zero_copy_only=False).astype(bool)
     is_gone = (left == MISSING) | (right == MISSING)
     is_scan = ~is_gone & (left >= records.registrations)

@@ -22,5 +22,10 @@ def probability(posterior_bits: ArrayLike) -> Any:
     return 1 / (1 + np.exp2(-np.clip(np.asarray(posterior_bits, dtype=np.float64), -500, 500)))
 
 
+def least_score(chance: float) -> int:
+    """The lowest score, in hundredths, that reaches this probability. No score reaches a probability of 1."""
+    return int(np.ceil(np.minimum(log_odds(chance), 1000) * PER_BIT))
+
+
 def hundredths(value: ArrayLike) -> NDArray[np.int16]:
     return np.rint(np.clip(np.asarray(value), -300, 300) * PER_BIT).astype(np.int16)

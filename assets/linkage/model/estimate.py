@@ -45,7 +45,7 @@ def estimate(layout: Layout, model: Model, seen: Observations, m_from: str) -> F
         return maximise(layout, seen.patterns, start, usual, u, held, model.partners, seen.prior_of)
 
     solution, notes = solve(start, held), []
-    m_em = np.where(held, np.nan, solution.m)
+    m_em, first = np.where(held, np.nan, solution.m), solution
     if fault := fault_in(layout, seen.patterns, solution):
         # Without EM there is still the bootstrap, and where that is silent the starting values.
         sources = np.where(held | np.isnan(m_bootstrap), "default", "bootstrap").astype(object)
@@ -78,8 +78,8 @@ def estimate(layout: Layout, model: Model, seen: Observations, m_from: str) -> F
         partners=solution.partners,
         crowd=seen.crowd,
         pairs=seen.pairs,
-        iterations=solution.iterations,
-        is_converged=fault is None or solution.is_converged,
+        iterations=first.iterations,
+        is_converged=first.is_converged,
         notes=tuple(notes),
     )
 

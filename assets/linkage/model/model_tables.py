@@ -1,21 +1,26 @@
-"""The fitted model and the dependence audit as Arrow tables."""
+"""The fitted weights, the chosen comparisons and the dependence audit as tables, and back."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from badgelink.assets.linkage.comparisons.comparison import STRATA
-from badgelink.assets.linkage.model.bits import bits
+from badgelink.assets.linkage.comparisons.comparison import STRATA, Comparison
+from badgelink.assets.linkage.comparisons.declared import BUILT_IN, for_extras
 from badgelink.assets.linkage.model.dependence import Finding
 from badgelink.assets.linkage.model.layout import Cell, Layout
-from badgelink.assets.linkage.model.models import Model
-from badgelink.assets.linkage.model.weights import Fit
+from badgelink.assets.linkage.model.models import MODELS, Model
+from badgelink.assets.linkage.model.weights import Fit, Weights
+from badgelink.assets.linkage.profile.records import Extra, StaleTableError
+
+_ESTIMATES = ("m_bootstrap", "m_em", "m_labels")
 
 
-def model_tables(fits: Mapping[Model, tuple[Layout, Fit]]) -> dict[str, pa.Table]:
-    """match_weights and model_fits."""
-    weights = [
+def weight_table(layout: Layout, fits: Mapping[Model, Fit]) -> pa.Table:
+    """A row for each level of each class. What holds for a whole class is repeated on each of its rows."""
+    rows = [
         {
             "model": model.name,
             "comparison": cell.comparison.name,
@@ -24,28 +29,59 @@ def model_tables(fits: Mapping[Model, tuple[Layout, Fit]]) -> dict[str, pa.Table
             "level_name": _level_name(layout, cell),
             "m": fit.m[index],
             "u": fit.u[index],
-            "bits": float(bits(fit.m[index], fit.u[index])),
+            "base_bits": fit.bits[index],
             "is_value_specific": cell.rate > 0,
             "source": fit.sources[index] if cell.number else "default",
-            **{name: _measured(getattr(fit, name)[index], cell) for name in ("m_bootstrap", "m_em", "m_labels")},
+            **{name: _measured(getattr(fit, name)[index], cell) for name in _ESTIMATES},
             "is_thin": bool(fit.is_thin[index]),
-        }
-        for model, (layout, fit) in fits.items()
-        for index, cell in enumerate(layout.cells)
-        if fit.m[index] > 0
-    ]
-    summary = [
-        {
-            "model": model.name,
             "pairs": fit.pairs,
-            "prior_bits": float(bits(fit.partners, fit.crowd)),
+            "partners": float(fit.partners),
+            "crowd": float(fit.crowd),
             "iterations": fit.iterations,
             "is_converged": fit.is_converged,
             "note": " ".join(fit.notes) or None,
         }
-        for model, (_, fit) in fits.items()
+        for model, fit in fits.items()
+        for index, cell in enumerate(layout.cells)
     ]
-    return {"match_weights": pa.Table.from_pylist(weights), "model_fits": pa.Table.from_pylist(summary)}
+    table = pa.Table.from_pylist(rows)
+    may_be_empty = dict.fromkeys(_ESTIMATES, pa.float64()) | {"note": pa.string()}
+    return table.cast(pa.schema({each.name: may_be_empty.get(each.name, each.type) for each in table.schema}))
+
+
+def read_weights(layout: Layout, *tables: pa.Table) -> dict[Model, Weights]:
+    """What scoring needs, for each class that these weight tables hold."""
+    weights, cells = {}, [(cell.comparison.name, cell.code) for cell in layout.cells]
+    for model in MODELS:
+        if rows := [row for table in tables for row in table.filter(pc.field("model") == model.name).to_pylist()]:
+            stored = {(row["comparison"], row["level"]): row["base_bits"] for row in rows}
+            if stored.keys() != set(cells):
+                raise StaleTableError
+            weights[model] = Weights(np.array([stored[cell] for cell in cells]), rows[0]["partners"], rows[0]["crowd"])
+    return weights
+
+
+def comparison_table(chosen: Sequence[Comparison], extras: Sequence[Extra], notice: str | None) -> pa.Table:
+    kinds = {extra.column: extra.kind for extra in extras}
+    return pa.table(
+        {
+            "position": np.arange(len(chosen), dtype=np.int32),
+            "comparison": [each.name for each in chosen],
+            "field": [each.field for each in chosen],
+            "kind": pa.array([kinds.get(each.name) for each in chosen], pa.string()),
+            "depends_on": pa.array([" ".join(each.given) or None for each in chosen], pa.string()),
+            "note": pa.array([notice] * len(chosen), pa.string()),
+        }
+    )
+
+
+def read_comparisons(table: pa.Table) -> tuple[Layout, list[Extra]]:
+    """The comparisons that the audit chose, and the extra fields among them."""
+    rows = table.sort_by("position").to_pylist()
+    extras = [Extra(row["comparison"], row["field"], row["kind"]) for row in rows if row["kind"]]
+    declared = {each.name: each for each in (*BUILT_IN, *for_extras(extras))}
+    chosen = (replace(declared[row["comparison"]], given=tuple((row["depends_on"] or "").split())) for row in rows)
+    return Layout(tuple(chosen)), extras
 
 
 def dependence_table(findings: Sequence[Finding]) -> pa.Table:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from badgelink.assets.linkage.arrays.codes import Array
-from badgelink.assets.linkage.model.bits import bits, hundredths
+from badgelink.assets.linkage.model.bits import PER_BIT, bits, hundredths
 from badgelink.assets.linkage.model.comparing import Compared
 from badgelink.assets.linkage.model.layout import Layout
 from badgelink.assets.linkage.model.models import MODELS, Model
@@ -16,19 +16,25 @@ _MOST_ROWS = 63  # beyond this a large group would draw in everything near it, a
 
 
 @dataclass(frozen=True)
-class Fit:
+class Weights:
+    """All that scoring needs of one model."""
+
+    bits: Array  # for each cell of the layout. A value-specific level adds its value's rarity
+    partners: float  # the prior odds are partners / crowd
+    crowd: float
+
+
+@dataclass(frozen=True)
+class Fit(Weights):
     """One model's estimates. The arrays have one item for each cell of the layout; NaN is "not measured"."""
 
     m: Array
     u: Array
-    bits: Array  # to which a value-specific level adds its value's rarity
     sources: Array
     m_bootstrap: Array
     m_em: Array
     m_labels: Array
     is_thin: Array
-    partners: float
-    crowd: float
     pairs: int
     iterations: int
     is_converged: bool
@@ -60,7 +66,7 @@ def size_bits(compared: Compared) -> Array:
     )
 
 
-def score(layout: Layout, fits: Mapping[Model, Fit], compared: Compared, crowds: Array | None = None) -> Scores:
+def score(layout: Layout, fits: Mapping[Model, Weights], compared: Compared, crowds: Array | None = None) -> Scores:
     """`crowds` gives the number of candidates for each pair, where that is not the model's own."""
     table, priors = np.zeros((len(MODELS), len(layout.cells)), dtype=np.int16), np.zeros(len(MODELS))
     for model, fit in fits.items():
@@ -71,6 +77,11 @@ def score(layout: Layout, fits: Mapping[Model, Fit], compared: Compared, crowds:
         part += table.take(rows + offset + codes)
     prior = hundredths(priors[compared.model] + prior_shift(compared, crowds))
     return Scores(parts, prior, parts.sum(axis=0, dtype=np.int32) + compared.overlap + prior)
+
+
+def fixed_bits(compared: Compared, crowds: Array | None = None) -> Array:
+    """The part of each pair's score that EM cannot change: its values' rarity, and its own shift of the prior."""
+    return (compared.rarity.sum(axis=0) + compared.overlap) / PER_BIT + prior_shift(compared, crowds)
 
 
 def prior_shift(compared: Compared, crowds: Array | None) -> Array:

@@ -32,7 +32,6 @@ _DISTINCTIVE_WORD = 0.02  # a word that more people's employers share says nothi
 
 @dataclass(frozen=True)
 class Employers:
-    of_row: Array
     of_company: Array
     frequencies: Frequencies
     companies: Vocabulary
@@ -96,19 +95,30 @@ class Employers:
 
 @dataclass(frozen=True)
 class Domains:
+    texts: Vocabulary
     respelt: Array  # each domain, or the one that it is a typo of
-    is_public: Array  # webmail, and any other domain whose users work at many different companies
+    employers: Array  # MISSING for webmail, and for any other domain whose users work at many different companies
+
+    @property
+    def is_public(self) -> Array:
+        return self.employers < 0
+
+
+def is_webmail(domains: pa.Array) -> Array:
+    return pc.is_in(domains, value_set=pa.array(list(whitelist))).to_numpy(zero_copy_only=False)
 
 
 def resolve(
     company: Array, companies: Vocabulary, domain: Array, domains: Vocabulary, names: Array, counted: pa.Table
-) -> tuple[Employers, Domains]:
-    """`names` stands in for the person on each registration; rows past its end are scans, which are not counted."""
-    people = firsts(combine(names, company[: len(names)], domain[: len(names)]))
+) -> tuple[Array, Employers, Domains]:
+    """Each registration's employer, and what is known of companies and domains. `names` stands in for its person."""
+    people = firsts(combine(names, company, domain))
     joined, spellings = companies.rewritten(" ")
     spelt = at(joined, company)
-    sorted_domains = _sort_domains(spelt[people], domain[people], domains, companies, company[people], names[people])
-    work = np.where(at(sorted_domains.is_public, domain, True), MISSING, at(sorted_domains.respelt, domain))
+    respelt, is_public = _sort_domains(
+        spelt[people], domain[people], domains, companies, company[people], names[people]
+    )
+    work = np.where(at(is_public, domain, True), MISSING, at(respelt, domain))
 
     # A company belongs to the domain that most of its people use; a domain, to that of its usual company.
     usual_domain, domain_share = _commonest(spelt[people], work[people], len(spellings))
@@ -125,14 +135,16 @@ def resolve(
     # The table counts by company name. An employer known mostly by its domain keeps its own, larger count.
     by_domain = Frequencies.count(names, of_row, count).people
     frequencies = Frequencies(np.maximum(np.bincount(of_company, company_people, count), by_domain).astype(np.int64))
-    return Employers(of_row, of_company, frequencies, companies, company_people), sorted_domains
+    sorted_domains = Domains(domains, respelt, np.where(is_public, MISSING, of_domain[respelt]))
+    return of_row, Employers(of_company, frequencies, companies, company_people), sorted_domains
 
 
 def _sort_domains(
     spelt: Array, domain: Array, domains: Vocabulary, companies: Vocabulary, company: Array, names: Array
-) -> Domains:
+) -> tuple[Array, Array]:
+    """For each domain: itself or the one that it is a typo of, and whether it is public."""
     size = np.bincount(domain + 1, minlength=len(domains) + 1)[1:]
-    is_public = pc.is_in(domains.texts, value_set=pa.array(list(whitelist))).to_numpy(zero_copy_only=False)
+    is_public = is_webmail(domains.texts)
     _, share = _commonest(domain, at(companies.rewritten("^(.{4}).*", r"\1")[0], company), len(domains))
     is_public |= (np.bincount(domain[(domain >= 0) & (company >= 0)], minlength=len(domains)) >= 5) & (share < 0.3)
 
@@ -151,7 +163,7 @@ def _sort_domains(
     is_far_commoner = size[meant] >= 20 * np.maximum(size, 1)
     is_typo = np.where(is_public[meant], is_far_commoner, ~is_vouched & ~is_public)
     respelt = np.where(is_typo, meant, np.arange(len(domains))).astype(np.int32)
-    return Domains(respelt, is_public[respelt])
+    return respelt, is_public[respelt]
 
 
 def _commonest(owners: Array, values: Array, count: int) -> tuple[Array, Array]:

@@ -15,8 +15,8 @@ _CONTACTS_PER_WORKPLACE = 6
 
 
 def holdings(stand_ins: Array, codes: Array) -> tuple[Array, Array]:
-    """Each distinct (person, value). `stand_ins` names the person on each registration; scans come after, uncounted."""
-    return Pool.of(stand_ins, codes[: len(stand_ins)], int(stand_ins.max(initial=-1)) + 1).entries
+    """Each distinct (person, value). `stand_ins` names the person on each registration."""
+    return Pool.of(stand_ins, codes, int(stand_ins.max(initial=-1)) + 1).entries
 
 
 def told_apart(names: Array, companies: Array, contacts: Sequence[Array]) -> tuple[Array, Array]:
@@ -74,7 +74,6 @@ class LocalFrequencies:
     keys: Array
     people: Array
     totals: Array
-    usual: float
 
     @classmethod
     def count(cls, employers: Array, holders: Array, values: Array, employer_count: int) -> "LocalFrequencies":
@@ -84,9 +83,14 @@ class LocalFrequencies:
         totals = np.bincount(employers[has_value & (employers >= 0)], minlength=employer_count)
         employed = np.flatnonzero(employers.take(holders) >= 0)
         keys, people = tally(pack(employers.take(holders.take(employed)), values.take(employed)))
-        rest = totals[unpack(keys)[0]] - 1
-        agreeing = people * (people - 1) / np.maximum(rest, 1)
-        return cls(keys, people.astype(np.int32), totals, float((agreeing.sum() + 1) / (people[rest > 0].sum() + 2)))
+        return cls(keys, people.astype(np.int32), totals)
+
+    @cached_property
+    def usual(self) -> float:
+        """How often two colleagues agree, over all employers."""
+        rest = self.totals[unpack(self.keys)[0]] - 1
+        agreeing = self.people * (self.people - 1.0) / np.maximum(rest, 1)
+        return float((agreeing.sum() + 1) / (self.people[rest > 0].sum() + 2))
 
     def share(self, employers: Array, values: Array) -> Array:
         holders = at(self.people, find(self.keys, pack(employers, values)), 0)

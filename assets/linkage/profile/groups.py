@@ -47,6 +47,14 @@ class Groups:
         return cls(leads, np.bincount(owners, minlength=count).astype(np.int32), pools, starts, ends)
 
     @classmethod
+    def led_by(cls, records: Records, leads: Array) -> tuple["Groups", Array]:
+        """The groups of the registrations that have one lead row, and each registration's group."""
+        is_lead = np.zeros(len(leads), dtype=bool)
+        is_lead[leads] = True
+        group_of = (np.cumsum(is_lead, dtype=np.int32) - 1)[leads]
+        return cls.of_rows(records, np.arange(len(leads)), group_of, np.flatnonzero(is_lead).astype(np.int32)), group_of
+
+    @classmethod
     def singly(cls, records: Records) -> "Groups":
         """Every row as a group by itself."""
         everyone = np.arange(len(records.keys), dtype=np.int32)

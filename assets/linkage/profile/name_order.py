@@ -3,15 +3,19 @@
 import numpy as np
 
 from badgelink.assets.linkage.arrays.codes import MISSING, Array, at, best_of, combine, distinct, find, firsts, pack
-from badgelink.assets.linkage.profile.frequencies import Frequencies
 
 _SURE_BITS = 5.0
 _SURE_BITS_ALONE = 1.5  # for a row with only one part of the name
 
 
-def in_order(given: Array, surname: Array, email: Array, stand_ins: Array, size: int) -> tuple[Array, Array]:
-    """The two columns with swapped rows turned round. Both hold codes of one vocabulary of `size` texts."""
-    as_given, as_surname = (Frequencies.count(stand_ins, codes, size).people + 0.5 for codes in (given, surname))
+def in_order(
+    given: Array, surname: Array, email: Array, registrations: int, as_given: Array, as_surname: Array
+) -> tuple[Array, Array]:
+    """The two columns with swapped rows turned round. Rows after the first `registrations` are scans.
+
+    Both columns hold codes of one vocabulary, and `as_given` and `as_surname` count the people who use each so.
+    """
+    as_given, as_surname = as_given + 0.5, as_surname + 0.5
     leaning = np.log2(as_given / as_surname)
     as_typed = at(leaning, given, 0) - at(leaning, surname, 0)
     # A row is no witness for itself, or a one-off typo would always seem to be in the right box.
@@ -23,12 +27,12 @@ def in_order(given: Array, surname: Array, email: Array, stand_ins: Array, size:
     # A name that is found both ways round is always given the likelier way.
     doubtful = np.flatnonzero(whole & ~swapped & ((as_typed < 0) | ((as_typed == 0) & (given > surname))))
     others = np.flatnonzero(whole & np.isin(given, surname[doubtful], kind="table"))
-    others = others[(others < len(stand_ins)) & np.isin(surname[others], given[doubtful], kind="table")]
+    others = others[(others < registrations) & np.isin(surname[others], given[doubtful], kind="table")]
     names = distinct(pack(given[others], surname[others]))
     swapped[doubtful] = find(names, pack(surname[doubtful], given[doubtful])) >= 0
     given, surname = _turned(given, surname, swapped)
-    given, surname = _turned(given, surname, _is_registered_reversed(given, surname, len(stand_ins)))
-    return _turned(given, surname, _crosses_usual_name(given, surname, email, len(stand_ins)))
+    given, surname = _turned(given, surname, _is_registered_reversed(given, surname, registrations))
+    return _turned(given, surname, _crosses_usual_name(given, surname, email, registrations))
 
 
 def either_order(given: Array, surname: Array) -> Array:

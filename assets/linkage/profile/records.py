@@ -1,170 +1,204 @@
-"""Registrations and scans as the linker sees them: a code for each value, and what the portfolio says about it."""
+"""The portfolio as the linker sees it, rebuilt from the stored profile that `learning.py` makes.
 
-from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import Executor
-from dataclasses import dataclass, replace
+Every value is a number, its *code*, so that whole columns can be compared at once. MISSING stands for no value.
+To add something to the profile, write a column in `learning.py`, read it here, and give it to scans in `outside.py`.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from badgelink.assets.linkage.arrays.codes import MISSING, Array, at, combine, firsts
+from badgelink.assets.linkage.arrays.codes import MISSING, Array, at, distinct, pack, unordered
+from badgelink.assets.linkage.arrays.columns import Read, arrays, in_order_of, scattered
 from badgelink.assets.linkage.arrays.pools import Pool
-from badgelink.assets.linkage.arrays.vocabulary import Vocabulary, encode_in_order
-from badgelink.assets.linkage.profile.contacts import NamedRows
-from badgelink.assets.linkage.profile.employers import Employers, resolve
-from badgelink.assets.linkage.profile.frequencies import (
-    SMALLEST_CROWD,
-    Frequencies,
-    LocalFrequencies,
-    holdings,
-    told_apart,
-)
-from badgelink.assets.linkage.profile.name_order import either_order, in_order
-from badgelink.assets.linkage.profile.name_overlap import NameOverlap, name_overlap
+from badgelink.assets.linkage.arrays.vocabulary import Vocabulary
+from badgelink.assets.linkage.profile.employers import Domains, Employers
+from badgelink.assets.linkage.profile.frequencies import Frequencies, LocalFrequencies
+from badgelink.assets.linkage.profile.name_overlap import NameOverlap
 from badgelink.assets.linkage.profile.names import Names
 from badgelink.assets.linkage.profile.spellings import Spellings
 
-# Columns of the input table, besides key, day, given, surname, company, mailbox, domain and the extra fields.
+PROFILE = ("registration_codes", "field_values", "colleague_counts", "employers", "shared_contacts", "name_variants")
+NAME_FIELDS = ("given", "surname")  # numbered together, as a name may be typed in either box
 COUNTED_FIELDS = ("middle", "title", "function", "postcode", "city", "country", "attendee_type")
-PLAIN_FIELDS = ("phone", "show", "edition", "badge")
-_PERSONAL_FIELDS = ("middle", "attendee_type")  # no commoner at one employer than anywhere else
+PLAIN_FIELDS = ("mailbox", "phone", "show", "edition")  # their values' frequencies play no part
+PERSONAL_FIELDS = ("middle", "attendee_type")  # no commoner at one employer than anywhere else
+
+
+class StaleTableError(Exception):
+    """A stored table names a registration that the profile does not hold."""
 
 
 @dataclass(frozen=True)
 class Extra:
+    """A field named under [extra] in the settings."""
+
     column: str
     heading: str
     kind: str
 
 
 @dataclass(frozen=True)
-class Portfolio:
-    """What the linker is given."""
-
-    column: Callable[[str], pa.ChunkedArray]  # registrations, then scans. One at a time, as their text is large
-    order: Array  # of the rows, namesakes together. It is set by their content, so that ties always break alike
-    registrations: int
-    extras: Sequence[Extra]
-    surname_frequencies: pa.Table  # (text, people)
-    employer_frequencies: pa.Table
-
-
-@dataclass(frozen=True)
 class Badges:
-    editions: Array
-    shares: Array  # of the edition's registrations that carry the number
+    """For each badge code: its edition, and the share of that edition's registrations that carry it."""
+
+    editions: Array = field(default_factory=lambda: np.zeros(0, dtype=np.int32))
+    shares: Array = field(default_factory=lambda: np.zeros(0))
 
 
 @dataclass(frozen=True)
 class Records:
-    keys: Array
+    """Rows are the registrations, with namesakes side by side, and then any rows from outside, such as scans."""
+
+    rows: Mapping[str, Array]  # the columns of registration_codes
     registrations: int
-    days: Array
-    extras: Sequence[Extra]
-    codes: dict[str, Array]
     texts: Mapping[str, Vocabulary]
     frequencies: Mapping[str, Frequencies]
     local: Mapping[str, LocalFrequencies]
     names: Mapping[str, Names]
-    filings: Mapping[str, Pool]  # for each given name and surname, the names that blocking files it under
-    overlap: NameOverlap
     employers: Employers
-    mailbox_of_email: Array
-    domain_of_email: Array
-    badges: Badges
+    domains: Domains
+    shared: Mapping[str, Mapping[str, Array]]  # for email and phone, their columns of shared_contacts
+    extras: Sequence[Extra] = ()
+    badges: Badges = field(default_factory=Badges)
+
+    @property
+    def keys(self) -> Array:
+        return self.rows["registration_key"]
+
+    @property
+    def days(self) -> Array:
+        return self.rows["day"]
+
+    @cached_property
+    def codes(self) -> dict[str, Array]:
+        """The rows as they are compared: without placeholder names, and with only a person's own contacts."""
+        rows = self.rows
+        is_webmail = at(self.domains.is_public, rows["domain"], False)
+        return {
+            **rows,
+            **{part: np.where(rows["is_placeholder"], MISSING, rows[part]) for part in NAME_FIELDS},
+            "work_email": np.where(rows["has_own_email"] & ~is_webmail, rows["email"], MISSING),
+            "webmail": np.where(rows["has_own_email"] & is_webmail, rows["email"], MISSING),
+            "phone": np.where(np.isin(rows["phone"], self.shared["phone"]["code"]), MISSING, rows["phone"]),
+        }
 
     @property
     def is_named(self) -> Array:
         return (self.codes["given"] >= 0) | (self.codes["surname"] >= 0)
 
+    @property
+    def overlap(self) -> NameOverlap:
+        return NameOverlap(*(self.rows[f"{part.name}_overlap"] for part in fields(NameOverlap)))
 
-def read_records(portfolio: Portfolio, workers: Executor) -> Records:
-    """Whatever does not wait on something else is handed to the workers."""
-    order, known = portfolio.order, portfolio.registrations
-    extras = [extra.column for extra in portfolio.extras]
+    @cached_property
+    def filings(self) -> Mapping[str, Pool]:
+        """For each given name and surname, the names that blocking files it under."""
+        return {part: names.blocking_keys() for part, names in self.names.items()}
 
-    def read(*fields: str) -> tuple[Array, Vocabulary]:
-        """Several fields share one vocabulary, and their codes alternate."""
-        text = pa.chunked_array([chunk for field in fields for chunk in portfolio.column(field).chunks], pa.string())
-        return encode_in_order(text, np.add.outer(order, np.arange(len(fields), dtype=np.int32) * len(order)).ravel())
+    @cached_property
+    def mailbox_of_email(self) -> Array:
+        return self._of_email(self.rows["mailbox"])
 
-    naming = workers.submit(read, "given", "surname")
-    fields = ("company", "mailbox", "domain", *PLAIN_FIELDS, *COUNTED_FIELDS, *extras)
-    encoding = {field: workers.submit(read, field) for field in fields}
-    typed, name_texts = naming.result()
-    respelt, spellings = Spellings.of(name_texts)
-    workers.submit(lambda: spellings.neighbours)
-    given, surname = at(respelt, typed[0::2]), at(respelt, typed[1::2])
-    company, *contacts = (encoding[field].result()[0] for field in ("company", "mailbox", "domain", "phone"))
-    persons, is_crowd = told_apart(either_order(given[:known], surname[:known]), company, contacts)
-    employers, domains = resolve(
-        *encoding["company"].result(), *encoding["domain"].result(), persons, portfolio.employer_frequencies
-    )
-    codes = {field: pending.result()[0] for field, pending in encoding.items()}
-    texts = {field: pending.result()[1] for field, pending in encoding.items()}
-    codes["employer"], employer_count = employers.of_row, len(employers.frequencies.people)
-    stand_ins = combine(
-        persons, np.where(employers.of_row >= 0, employers.of_row, employer_count + codes["postcode"] + 1)[:known]
-    )
+    @cached_property
+    def domain_of_email(self) -> Array:
+        return self._of_email(at(self.domains.respelt, self.rows["domain"]))
 
-    def count(field: str) -> tuple[Frequencies, LocalFrequencies]:
-        holders, values = holdings(stand_ins, codes[field])
-        local = LocalFrequencies.count(employers.of_row[firsts(stand_ins)], holders, values, employer_count)
-        return Frequencies(np.bincount(values, minlength=len(texts[field]))), local
+    def find(self, *columns: pa.ChunkedArray) -> list[Array]:
+        """The row of each key in these columns of one table, or MISSING."""
+        wanted = np.concatenate([column.to_numpy() for column in columns])
+        if np.array_equal(wanted, self.keys[: self.registrations]):
+            return np.split(np.arange(len(wanted), dtype=np.int32), len(columns))
+        known = pa.array(self.keys[: len(self.keys) if len(wanted) else 0])
+        return np.split(pc.index_in(wanted, value_set=known).fill_null(MISSING).to_numpy(), len(columns))
 
-    counting = {field: workers.submit(count, field) for field in (*COUNTED_FIELDS, *extras)}
-    mailbox, domain = codes.pop("mailbox"), at(domains.respelt, codes.pop("domain"))
-    email = combine(mailbox, domain)
-    spelt_out, email = firsts(email), np.where(mailbox >= 0, email, MISSING)
+    def rows_of(self, *columns: pa.ChunkedArray) -> list[Array]:
+        """As `find`, for a table that an earlier step made from this profile, and whose keys must all be there."""
+        found = self.find(*columns)
+        if any((rows == MISSING).any() for rows in found):
+            raise StaleTableError
+        return found
 
-    given, surname = in_order(given, surname, email, stand_ins, len(spellings))
-    givens = Names(spellings, Frequencies.count(stand_ins, given, len(spellings)), is_given=True)
-    # The table knows nothing of swapped names or crowds of namesakes, whose surnames keep their own count.
-    in_table = np.bincount(respelt, name_texts.totals(portfolio.surname_frequencies), len(spellings)).astype(np.int64)
-    in_table[surname[:known][is_crowd & (surname[:known] >= 0)]] = 0
-    people = np.where(in_table > 0, in_table, Frequencies.count(stand_ins, surname, len(spellings)).people)
-    surnames = Names(spellings, Frequencies(people), is_given=False)
-    overlap = workers.submit(name_overlap, given, surname, codes["country"], stand_ins, givens, surnames)
-    named = NamedRows(given, surname, givens, surnames)
-    learning = workers.submit(named.learn_nicknames, email, known)
-    nameless = named.is_placeholder(stand_ins, mailbox, texts["mailbox"])
-    givens = replace(givens, learnt_variants=learning.result())
-    codes["given"], codes["surname"] = np.where(nameless, MISSING, given), np.where(nameless, MISSING, surname)
+    def _of_email(self, part: Array) -> Array:
+        email = self.rows["email"]
+        return scattered(email, part, _size(email) + 1)[:-1]  # rows with no email land on the spare last place
 
-    named = NamedRows(codes["given"], codes["surname"], givens, surnames)
-    switchboards = workers.submit(named.is_shared, codes["phone"], np.arange(known))
-    filing = {"given": workers.submit(givens.blocking_keys), "surname": workers.submit(surnames.blocking_keys)}
-    email = np.where(named.own_emails(email, mailbox, texts["mailbox"], known), email, MISSING)
-    is_webmail = at(domains.is_public, domain, False)
-    codes["work_email"], codes["webmail"] = np.where(is_webmail, MISSING, email), np.where(is_webmail, email, MISSING)
-    codes["phone"] = np.where(at(switchboards.result(), codes["phone"], False), MISSING, codes["phone"])
-    del texts["badge"]
-    codes["badge"], badges = _badges(codes["badge"], codes["edition"], known)
+
+def load_records(read: Read) -> Records:
+    """An erasure takes rows out of the profile's tables, so their codes may have gaps."""
+    rows = arrays(in_order_of("position", read("registration_codes")))
+    counted = [name for name in rows if name in COUNTED_FIELDS or name.startswith("extra_")]
+    values = {name: read("field_values", field=name) for name in (*counted, *PLAIN_FIELDS, *NAME_FIELDS)}
+    texts = {name: _vocabulary([values[name]], rows[name]) for name in (*counted, *PLAIN_FIELDS)}
+    employers, domains = _employers(read, rows)
+    employer_count = len(employers.frequencies.people)
     return Records(
-        keys=portfolio.column("key").to_numpy().take(order),
-        registrations=known,
-        days=portfolio.column("day").to_numpy().take(order),
-        extras=portfolio.extras,
-        codes=codes,
+        rows=rows,
+        registrations=len(rows["position"]),
         texts=texts,
-        frequencies={field: pending.result()[0] for field, pending in counting.items()},
-        local={field: pending.result()[1] for field, pending in counting.items() if field not in _PERSONAL_FIELDS},
-        names={"given": givens, "surname": surnames},
-        filings={part: pending.result() for part, pending in filing.items()},
-        overlap=overlap.result(),
+        frequencies={name: Frequencies(_by_code(values[name], "people", len(texts[name]))) for name in counted},
+        local={name: _local(read, name, employer_count) for name in counted if name not in PERSONAL_FIELDS},
+        names=_names(read, rows, values),
         employers=employers,
-        mailbox_of_email=mailbox[spelt_out],
-        domain_of_email=domain[spelt_out],
-        badges=badges,
+        domains=domains,
+        shared={kind: arrays(read("shared_contacts", "code", "has_owner", field=kind)) for kind in ("email", "phone")},
     )
 
 
-def _badges(numbers: Array, editions: Array, known: int) -> tuple[Array, Badges]:
-    """A code for each badge number within its edition. Editions without scans have no use for one."""
-    rows = np.flatnonzero((numbers >= 0) & np.isin(editions, editions[known:], kind="table"))
-    codes = np.full(len(numbers), MISSING, dtype=np.int32)
-    codes[rows] = combine(editions[rows], numbers[rows])
-    edition = editions[rows[firsts(codes[rows])]]
-    holders = np.bincount(codes[rows[rows < known]], minlength=len(edition))
-    attendance = np.bincount(editions[:known], minlength=int(editions.max(initial=0)) + 1)
-    return codes, Badges(edition, np.maximum(holders, 1) / np.maximum(attendance, SMALLEST_CROWD)[edition])
+def _names(read: Read, rows: Mapping[str, Array], values: Mapping[str, pa.Table]) -> dict[str, Names]:
+    variants = read("name_variants")
+    parts, nicknames = (variants.filter(pc.field("kind") == kind) for kind in ("part", "nickname"))
+    part_values = parts.select(["variant_code", "variant"]).rename_columns(["code", "value"])
+    texts = _vocabulary([values["given"], values["surname"], part_values], np.append(rows["given"], rows["surname"]))
+    spellings = Spellings(texts, Pool.of(parts["code"].to_numpy(), parts["variant_code"].to_numpy(), len(texts)))
+    given, surname = (Frequencies(_by_code(values[part], "people", len(texts))) for part in NAME_FIELDS)
+    learnt = distinct(unordered(nicknames["code"].to_numpy(), nicknames["variant_code"].to_numpy()))
+    return {
+        "given": Names(spellings, given, is_given=True, learnt_variants=learnt),
+        "surname": Names(spellings, surname, is_given=False),
+    }
+
+
+def _employers(read: Read, rows: Mapping[str, Array]) -> tuple[Employers, Domains]:
+    by_name, by_domain = (read("employers", field=name) for name in ("company", "domain"))
+    companies, domains = _vocabulary([by_name], rows["company"]), _vocabulary([by_domain], rows["domain"])
+    both = arrays(pa.concat_tables([by_name, by_domain]).select(["employer", "employer_people"]).drop_null())
+    people = scattered(both["employer"], both["employer_people"], _size(both["employer"], rows["employer"]))
+    of_company, company_people = (_by_code(by_name, name, len(companies)) for name in ("employer", "people"))
+    of_domain = _by_code(by_domain, "employer", len(domains), MISSING)
+    meant = _by_code(by_domain, "meant_code", len(domains), MISSING)
+    return (
+        Employers(of_company, Frequencies(people), companies, company_people),
+        Domains(domains, np.where(meant >= 0, meant, np.arange(len(domains), dtype=np.int32)), of_domain),
+    )
+
+
+def _local(read: Read, name: str, employer_count: int) -> LocalFrequencies:
+    counts = arrays(read("colleague_counts", "employer", "code", "people", "colleagues", field=name))
+    keys = pack(counts["employer"], counts["code"])
+    order = np.argsort(keys, kind="stable")
+    totals = scattered(counts["employer"], counts["colleagues"], max(employer_count, _size(counts["employer"])))
+    return LocalFrequencies(keys[order], counts["people"][order], totals)
+
+
+def _vocabulary(tables: Sequence[pa.Table], used: Array) -> Vocabulary:
+    """The texts that these tables give for their codes. A code that is `used` and has no text gets an empty one."""
+    values = pa.concat_tables(table.select(["code", "value"]) for table in tables)
+    codes, texts = values["code"].to_numpy(), values["value"].combine_chunks()
+    size = _size(codes, used)
+    if np.array_equal(codes, np.arange(size)):
+        return Vocabulary(texts)
+    places = scattered(codes, np.arange(len(codes)), size, len(codes))
+    return Vocabulary(pa.concat_arrays([texts, pa.array([""])]).take(places))
+
+
+def _by_code(table: pa.Table, column: str, size: int, otherwise: int = 0) -> Array:
+    return scattered(table["code"].to_numpy(), table[column].fill_null(otherwise).to_numpy(), size, otherwise)
+
+
+def _size(*codes: Array) -> int:
+    return max(int(each.max(initial=MISSING)) for each in codes) + 1

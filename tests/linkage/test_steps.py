@@ -1,0 +1,85 @@
+"""The steps of linking share nothing but stored tables."""
+
+import shutil
+
+import duckdb
+import pytest
+
+from badgelink.assets import linking
+from badgelink.assets.errors import BadgelinkError
+from badgelink.assets.settings import Settings
+from tests.linkage.harness import LINKS, link, row, write
+
+INPUTS = linking.step_inputs(Settings(), LINKS.empty_table(), LINKS.empty_table())
+
+
+def copy_of(linked, tables):
+    """A new database that holds only these tables, each with its rows in another order."""
+    db = duckdb.connect()
+    for name in tables:
+        db.from_arrow(linked.db.sql(f"from {name} as t order by hash(t)").to_arrow_table()).create(name)
+    return db
+
+
+def sorted_rows(relation):
+    return relation.order("all").to_arrow_table()
+
+
+@pytest.mark.parametrize("step", linking.STEPS, ids=lambda step: step.name)
+def test_a_step_gives_the_same_alone_from_shuffled_parents_on_more_threads(linked_crowd, step, monkeypatch):
+    monkeypatch.setattr(linking, "THREADS", linking.THREADS + 1)
+    read, asked = linking.Parents.read, set()
+    monkeypatch.setattr(linking.Parents, "read", lambda p, name, *a, **k: asked.add(name) or read(p, name, *a, **k))
+    db = copy_of(linked_crowd, step.reads)
+    tables = step(db, **INPUTS)
+    assert asked == set(step.reads)
+    assert set(tables) == set(step.writes)
+    for name, table in tables.items():
+        assert sorted_rows(db.from_arrow(table)) == sorted_rows(linked_crowd.db.table(name)), name
+
+
+def test_no_step_before_the_scans_reads_them_or_anything_made_from_them():
+    *for_registrations, weights, candidates = linking.STEPS
+    for step in for_registrations:
+        assert not set(step.reads) & {"scans", *weights.writes, *candidates.writes}
+
+
+def test_merging_starts_from_the_stored_scores(linked_crowd):
+    db = copy_of(linked_crowd, linking.stints.reads)
+    db.execute("update employer_scores set score_bits = -20")
+    stints = linking.stints(db, **INPUTS)["stints"]
+    assert stints["stint_key"] == stints["registration_key"]
+
+
+def test_a_parent_from_before_the_profile_changed_is_refused(linked_crowd):
+    db = copy_of(linked_crowd, linking.employer_scores.reads)
+    db.execute(
+        "delete from registration_codes where registration_key = (select min(left_key) from employer_candidates)"
+    )
+    with pytest.raises(BadgelinkError, match="not built from each other"):
+        linking.employer_scores(db)
+
+
+def test_a_scan_scores_the_same_whichever_others_come_with_it(linked_crowd):
+    db, which = linked_crowd.db, "scan_key % 7 = 0"
+    some = linking.match_outside(db, scans=db.table("scans").filter(which).to_arrow_table(), **INPUTS)
+    expected = sorted_rows(db.table("scan_candidates").filter(which))
+    assert len(expected) > 100
+    assert sorted_rows(db.from_arrow(some["scan_candidates"])) == expected
+
+
+def test_the_profile_can_be_read_by_a_person(portfolio, tmp_path):
+    data = shutil.copytree(portfolio.data, tmp_path / "data")
+    rows = [
+        row("a", "Ines Marlow-Quist", "desk@vexholm.example", "Vexholm"),
+        row("b", "Otto Brandreth", "desk@vexholm.example", "Vexholm Tools"),
+    ]
+    write(data / "planted/2026/registrations.csv", rows)
+    linked = link(data)
+    names = "select list(value order by value) from employers where value like 'vexholm%' group by employer"
+    assert linked.rows(names) == [(["vexholm", "vexholm tools", "vexholm.example"],)]
+    assert linked.rows("select registrations from shared_contacts where value = 'desk@vexholm.example'") == [(2,)]
+    assert sorted(linked.rows("select variant from name_variants where value = 'marlowquist'")) == [
+        ("marlow",),
+        ("quist",),
+    ]
