@@ -36,7 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     sheet.add_argument("--limit", type=_positive, metavar="N", help="only the first N pairs and the first N scans")
     action("read", "record the decisions in a filled-in sheet").add_argument("file", type=Path, metavar="FILE")
     listing = action("list", "show the decisions, and what has become of each", is_signed=False)
-    listing.add_argument("--problems", action="store_true", help="only those contradicted, or with a side gone")
+    listing.add_argument("--problems", action="store_true", help="only those contradicted, gone or in doubt")
     action("withdraw", "take decisions back").add_argument(
         "numbers", nargs="+", type=_positive, metavar="NUMBER", help="as `decide list` shows it"
     )
@@ -111,7 +111,7 @@ def _list(args: argparse.Namespace, warehouse: "Warehouse", db: "DuckDBPyConnect
 
     with open_store(warehouse) as store:
         decisions = all_decisions(store)
-    shown = [each for each in statuses(db, decisions) if each.needs_attention or not args.problems]
+    shown = [each for each in statuses(warehouse, db, decisions) if each.needs_attention or not args.problems]
     if not shown:
         print("No decision needs attention." if args.problems else "No decision has been made.")
         return

@@ -9,11 +9,15 @@ from duckdb import DuckDBPyConnection
 from badgelink.app.decisions.contradictions import contradictions, opponents
 from badgelink.app.decisions.keys import among, people_of
 from badgelink.assets.store.claims import Claim, Decision, Keys, in_force
+from badgelink.assets.store.database import open_store
+from badgelink.assets.store.keys.ledgers import possible_heirs
 from badgelink.assets.text import counted, listed
+from badgelink.assets.warehouse import Warehouse
 
 State = Literal["holds", "waiting", "contradicted", "gone", "withdrawn"]
 
 _IDS_SHOWN = 3
+_IN_DOUBT = "for you to decide again"
 
 
 @dataclass(frozen=True)
@@ -26,13 +30,16 @@ class Status:
 
     @property
     def needs_attention(self) -> bool:
-        return self.state in ("contradicted", "gone")
+        return self.state in ("contradicted", "gone") or self.note.startswith(_IN_DOUBT)
 
 
-def statuses(db: DuckDBPyConnection, decisions: Sequence[Decision]) -> list[Status]:
+def statuses(warehouse: Warehouse, db: DuckDBPyConnection, decisions: Sequence[Decision]) -> list[Status]:
     """Give it every decision: whether one is contradicted depends on the others."""
     keys = {key for decision in decisions for key in decision.claim.keys}
     today = _Today(db, keys)
+    with open_store(warehouse) as store:
+        heirs = possible_heirs(store, keys - today.present(frozenset(keys)))
+    in_doubt = _Today(db, {key for each in heirs.values() for key in each})
     found = contradictions(decisions, today.person_of)
     refused = {(left, right): why for left, right, why in db.execute(_REFUSED).fetchall()}
     parts: dict[int, list[Claim]] = {}
@@ -45,7 +52,12 @@ def statuses(db: DuckDBPyConnection, decisions: Sequence[Decision]) -> list[Stat
             return "withdrawn", f"by {decision.withdrawn_by}, {short_time(decision.withdrawn_at)}"
         if others := opponents(decision.decision_id, found):
             return "contradicted", f"by {'decisions' if others[1:] else 'decision'} {listed(list(map(str, others)))}"
-        if not today.present(claim.left) or not today.present(claim.right):
+        if gone := [side for side in (claim.left, claim.right) if not today.present(side)]:
+            likely = [in_doubt.present(frozenset().union(*(heirs.get(key, ()) for key in side))) for side in gone]
+            if all(likely):
+                rows = short_ids(in_doubt.full_ids(frozenset().union(*likely)))
+                meanwhile = "is not applied" if claim.is_same else "still keeps them apart"
+                return "waiting", f"{_IN_DOUBT}: a row has changed, and may now be {rows}; it {meanwhile}"
             return "gone", "from the input on one side; it applies again if that side comes back"
         missing = len(claim.keys - today.present(claim.keys))
         notes = [f"{counted(missing, 'registration')} no longer in the input"] if missing else []
@@ -102,7 +114,10 @@ class _Today:
     def ids(self, side: Keys) -> list[str]:
         present, people = self.present(side), self._people(side)
         is_whole = sum(self._size[person] for person in people) == len(present)
-        return sorted(people if is_whole else (self._full_id[key] for key in present))
+        return sorted(people) if is_whole else self.full_ids(present)
+
+    def full_ids(self, present: Keys) -> list[str]:
+        return sorted(self._full_id[key] for key in present)
 
     def respects(self, claim: Claim) -> bool:
         left, right = self._people(claim.left), self._people(claim.right)

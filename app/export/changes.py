@@ -3,22 +3,16 @@
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
-from badgelink.assets.store.identity.marks import MARKS, hasher, same_holder
-from badgelink.assets.store.person_ids import UNKNOWN_MARKS
-
 # In the order in which a CRM can apply them: a record is made before another is merged into it.
 KINDS = ("new", "split", "merge", "redirect", "absent", "erasure")
 
-_LAST_MARKS = f"if(last.hasher = now.hasher, last.marks, {UNKNOWN_MARKS})"
 _CHANGES = f"""
 with exported as (select distinct person_id from last_holdings),
--- A registration that passed to another holder, or was renumbered, has not been split off from anybody.
 splits as (
     select distinct now.person_id, last.person_id as old_person_id
     from now_holdings now join last_holdings last using (registration_key)
     left join now_redirects redirect on redirect.old_person_id = last.person_id
     where now.person_id != coalesce(redirect.person_id, last.person_id)
-        and {same_holder(_LAST_MARKS, "now.marks", "now.has_own_email")}
 ),
 changes as (
     select 'new' as change, person_id, null::varchar as old_person_id
@@ -40,11 +34,8 @@ from changes order by list_position({list(KINDS)}, change), person_id, old_perso
 
 
 def snapshot(db: DuckDBPyConnection, erasures: pa.Table) -> dict[str, pa.Table]:
-    holdings = f"""
-        select registration_key, person_id, has_own_email, {MARKS} as marks, {hasher(db)}::bigint as hasher
-        from registrations join registration_people using (registration_key)"""
     return {
-        "holdings": db.sql(holdings).to_arrow_table(),
+        "holdings": db.sql("select registration_key, person_id from registration_people").to_arrow_table(),
         "redirects": db.sql("select old_person_id, person_id from person_redirects").to_arrow_table(),
         "erasures": erasures,
     }

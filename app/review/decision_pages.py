@@ -17,7 +17,8 @@ _PER_PAGE = 100
 def listing(visit: Visit) -> Response:
     with open_store(visit.desk.warehouse) as store:
         decisions = all_decisions(store)
-    found = sorted(statuses(visit.desk.db, decisions), key=lambda s: (not s.needs_attention, -s.decision.decision_id))
+    found = statuses(visit.desk.warehouse, visit.desk.db, decisions)
+    found.sort(key=lambda s: (not s.needs_attention, -s.decision.decision_id))
     start = min(visit.keys("from"), default=0)
     return visit.page(
         "decisions.html",

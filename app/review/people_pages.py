@@ -45,7 +45,11 @@ def person(visit: Visit) -> Response:
     keys = frozenset(row.key for row in rows)
     with open_store(visit.desk.warehouse) as store:
         nearby = decisions_around(store, keys)
-    own = [each for each in statuses(db, nearby) if each.decision.claim.keys & keys] if nearby else []
+    own = (
+        [each for each in statuses(visit.desk.warehouse, db, nearby) if each.decision.claim.keys & keys]
+        if nearby
+        else []
+    )
     splits = [each.decision.claim for each in own if each.decision.claim.kind == "split"]
     leaving = {key for claim in splits if claim.straddles(keys) for key in claim.left}
     return visit.page("person.html", "person", person_id=found.person_id, rows=rows, statuses=own, leaving=leaving)

@@ -11,6 +11,7 @@ _TYPES = {
     "varchar": pa.string(),
     "varchar[]": pa.list_(pa.string()),
     "integer": pa.int32(),
+    "bigint": pa.int64(),
     "boolean": pa.bool_(),
     "timestamp": pa.timestamp("us"),
 }

@@ -14,12 +14,11 @@ import pyarrow.parquet as pq
 
 from badgelink.assets.errors import BadgelinkError
 from badgelink.assets.intake.editions import Edition
-from badgelink.assets.intake.reader import read_edition
 from badgelink.assets.intake.tables import SCHEMAS
 from badgelink.assets.pipeline.build import Build
 from badgelink.assets.pipeline.plan import Plan
 from badgelink.assets.pipeline.tables import declared_tables, tables_of
-from badgelink.assets.store.erased.filter import without_erased
+from badgelink.assets.store.loading import load_edition, remember
 from badgelink.assets.text import printable
 
 READERS = 3  # each holds a whole edition in memory
@@ -60,7 +59,8 @@ def take_inventory(build: Build) -> None:
 
 def _read(build: Build, writers: Mapping[str, pq.ParquetWriter], turn: Lock, edition: Edition) -> dict[str, pa.Table]:
     """Put an edition's raw rows aside for dbt, and give its other tables, which are small."""
-    tables = vars(without_erased(build.warehouse, read_edition(edition, build.plan.settings)))
+    loaded = load_edition(build.warehouse, edition, build.plan.settings, build.plan.inputs.editions)
+    tables = vars(remember(build.warehouse, loaded).rows)
     build.rows_read[edition.key] = {name: len(rows) for name, rows in tables.items()}
     with turn:
         for name, writer in writers.items():

@@ -4,7 +4,7 @@ People regroup from run to run, so a decision is about the registrations that th
 those on the left are, or are not, the same person as all those on the right.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -68,6 +68,23 @@ def in_force(decisions: Iterable[Decision]) -> list[Decision]:
             for key in decision.claim.left:
                 splits.setdefault(key, []).append(decision)
     return [part for decision in standing for part in _after_splits(decision, splits)]
+
+
+def apart_in_doubt(claims: Sequence[Claim], heirs: Mapping[int, set[int]]) -> Iterator[tuple[int, int]]:
+    """Further pairs to keep apart, where a row of a "different" could not be followed and `heirs` may be that row.
+
+    That is a precaution, so it gives way to any chain of decisions that says that the pair is the same.
+    """
+    joined: dict[int, Keys] = {}
+    for claim in claims if heirs else ():
+        if claim.is_same:
+            group = claim.keys.union(*(joined.get(key, ()) for key in claim.keys))
+            joined |= dict.fromkeys(group, group)
+    for claim in claims:
+        if not claim.is_same and not claim.keys.isdisjoint(heirs):
+            left, right = (side.union(*(heirs.get(key, ()) for key in side)) for side in (claim.left, claim.right))
+            pairs = replace(claim, left=left, right=right).links()
+            yield from ((one, other) for one, other in pairs if other not in joined.get(one, {one}))
 
 
 def _after_splits(decision: Decision, splits: dict[int, list[Decision]]) -> list[Decision]:

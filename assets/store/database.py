@@ -12,7 +12,7 @@ from badgelink.assets.errors import BadgelinkError
 from badgelink.assets.warehouse import Warehouse
 
 MIGRATIONS = Path(__file__).parent / "migrations"
-VERSION = 1
+VERSION = 2
 WAIT_SECONDS = 30
 
 # A run reads the tables of these scripts, so a change to any of them must change the revision.

@@ -8,8 +8,9 @@ import pyarrow as pa
 
 from badgelink.assets.errors import BadgelinkError
 from badgelink.assets.store.authors import now
-from badgelink.assets.store.claims import Claim, Decision, in_force
+from badgelink.assets.store.claims import Claim, Decision, apart_in_doubt, in_force
 from badgelink.assets.store.database import open_store
+from badgelink.assets.store.keys.ledgers import possible_heirs
 from badgelink.assets.warehouse import Warehouse
 
 LINKS = pa.schema([("left_key", pa.int64()), ("right_key", pa.int64()), ("is_same", pa.bool_())])
@@ -21,7 +22,9 @@ def current_decisions(warehouse: Warehouse) -> pa.Table:
     """The links that the linker must respect, in the order decided."""
     with open_store(warehouse) as store:
         claims = [decision.claim for decision in in_force(all_decisions(store))]
+        heirs = possible_heirs(store, {key for claim in claims if not claim.is_same for key in claim.keys})
     links = dict.fromkeys((left, right, claim.is_same) for claim in claims for left, right in claim.links())
+    links |= dict.fromkeys((left, right, False) for left, right in apart_in_doubt(claims, heirs))
     return pa.table([[link[column] for link in links] for column in range(len(LINKS))], schema=LINKS)
 
 

@@ -5,6 +5,7 @@ A million claims are read on every run, so they are kept as one packed array per
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from sqlite3 import Connection
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,18 +27,36 @@ class IdMemory:
 
 
 def recall(warehouse: Warehouse, hasher: int) -> IdMemory:
-    """What the last published run left. Marks made by another hash function can no longer be compared."""
-    claims = {}
+    """What the last published run left."""
     with open_store(warehouse, lock=True) as store:
-        query = "select show, edition, hasher, claims from id_claims where not is_proposed"
-        for show, edition, made_by, blob in store.execute(query):
-            packed = np.frombuffer(blob, CLAIM)
-            if made_by != hasher:
-                packed = packed.copy()
-                packed["marks"] = UNKNOWN_MARKS
-            claims[show, edition] = packed
         redirects = store.execute("select redirects from id_redirects where not is_proposed").fetchone()
-    return IdMemory(claims, np.frombuffer(redirects[0] if redirects else b"", REDIRECT))
+        return IdMemory(read_claims(store, hasher), np.frombuffer(redirects[0] if redirects else b"", REDIRECT))
+
+
+def read_claims(store: Connection, hasher: int) -> dict[EditionName, NDArray[np.void]]:
+    """Each edition's claims. Marks that were made by another hash function can no longer be compared."""
+    claims = {}
+    query = "select show, edition, hasher, claims from id_claims where not is_proposed"
+    for show, edition, made_by, blob in store.execute(query):
+        packed = np.frombuffer(blob, CLAIM)
+        if made_by != hasher:
+            packed = packed.copy()
+            packed["marks"] = UNKNOWN_MARKS
+        claims[show, edition] = packed
+    return claims
+
+
+def rekey_claims(store: Connection, edition: EditionName, keys: NDArray[np.int64]) -> None:
+    """Replace the keys of an edition's claims, in the order in which `read_claims` gave them."""
+    which = "show = ? and edition = ? and not is_proposed"
+    [(blob,)] = store.execute(f"select claims from id_claims where {which}", edition)
+    packed = np.frombuffer(blob, CLAIM).copy()
+    packed["registration_key"] = keys
+    store.execute(f"update id_claims set claims = ? where {which}", [packed.tobytes(), *edition])
+
+
+def columns_of(packed: NDArray[np.void]) -> dict[str, NDArray[np.int64]]:
+    return {name: np.ascontiguousarray(packed[name]) for name in packed.dtype.names or ()}
 
 
 def propose(warehouse: Warehouse, changed: IdMemory, hasher: int, seal: str) -> None:

@@ -1,8 +1,3 @@
-{# A stable number for a row, from the names that identify it. #}
-{% macro row_key(columns) -%}
-(md5_number_lower(concat_ws(chr(31), {{ columns | join(', ') }})) >> 1)::bigint
-{%- endmacro %}
-
 {# The rows of a relation with their names split and their matching keys added.
    Registrations and scans both pass through here, so that they are always normalised alike. #}
 {% macro normalised(relation) -%}

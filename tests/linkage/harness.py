@@ -14,6 +14,7 @@ from badgelink.assets.intake.reader import read_edition
 from badgelink.assets.linking import STEPS, step_inputs
 from badgelink.assets.pipeline.project import PROJECT
 from badgelink.assets.settings import load_settings
+from badgelink.assets.store.loading import with_first_keys
 
 MACROS = "".join(
     (PROJECT / f"macros/{name}.sql").read_text()
@@ -43,7 +44,7 @@ def read(path):
 
 def stage(data):
     db, settings = duckdb.connect(), load_settings(data)
-    editions = [read_edition(edition, settings) for edition in find_editions(data)]
+    editions = [with_first_keys(read_edition(edition, settings)) for edition in find_editions(data)]
     for table in ("raw_registrations", "raw_scans"):
         db.register(table, pa.concat_tables(getattr(edition, table) for edition in editions))
     for model, sql in MODELS.items():

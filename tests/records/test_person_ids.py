@@ -145,47 +145,15 @@ def test_only_the_proposal_that_matches_the_database_is_confirmed(warehouse):
 ANN = {"first_name": "Ann", "last_name": "Müller", "email": "ann@acme.example", "company": "Acme"}
 
 
-@pytest.mark.parametrize(
-    ("change", "keeps_id"),
-    [
-        ({"email": "ann@borealis.example", "company": "Borealis"}, True),
-        ({"first_name": "ANN", "last_name": "MULLER", "email": "a@acme.example"}, True),
-        ({"first_name": "Müller", "last_name": "Ann"}, True),
-        ({"first_name": "Anne"}, True),
-        ({"last_name": "Duarte"}, True),
-        ({"first_name": "Bo", "last_name": "Ek", "email": "bo@acme.example"}, False),
-        ({"first_name": "Bo", "last_name": "Ek"}, False),
-        ({"first_name": "Karl"}, False),
-        ({"first_name": "Axel", "email": "axel@acme.example"}, False),
-    ],
-)
-def test_a_corrected_row_keeps_its_id_but_a_new_holder_does_not_get_it(warehouse, change, keeps_id):
+def test_somebody_whose_registrations_are_all_replaced_is_known_by_name_email_and_company(warehouse):
     before, _ = run(warehouse, [row(1, **ANN)])
-    after, redirects = run(warehouse, [row(1, **ANN | change)])
-    assert (after == before, redirects) == (keeps_id, {})
-    assert run(warehouse, [row(1, **ANN)])[0] == before
-
-
-def test_a_renumbered_export_keeps_every_id_with_its_person(warehouse):
-    def export(keys):
-        return [[row(key, edition="2024", first_name=f"Bo{n}", last_name=f"Ek{n}")] for n, key in enumerate(keys)]
-
-    before, _ = run(warehouse, *export([1, 2, 3]))
-    assert run(warehouse, *export([2, 3, 4])) == ({key + 1: each for key, each in before.items()}, {})
+    assert run(warehouse, [row(2, **ANN)]) == ({2: before[1]}, {})
 
 
 def test_a_namesake_in_another_edition_does_not_get_an_absent_persons_id(warehouse):
     name = {"first_name": "Wei", "last_name": "Li"}
     before, _ = run(warehouse, [row(1, **name)])
     assert run(warehouse, [row(2, **name)])[0][2] != before[1]
-
-
-def test_renumbered_rows_that_cannot_be_told_apart_get_new_ids(warehouse):
-    twin = {"first_name": "Wei", "last_name": "Li", "edition": "2024"}
-    before, _ = run(warehouse, [row(1, **twin)], [row(2, **twin)])
-    after, redirects = run(warehouse, [row(3, **twin)], [row(4, **twin)])
-    assert not {*after.values()} & {*before.values()}
-    assert not redirects
 
 
 def test_ids_survive_a_release_of_duckdb_that_hashes_otherwise(warehouse, monkeypatch):

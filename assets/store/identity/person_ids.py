@@ -8,10 +8,12 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from badgelink.assets.store import person_ids as memory
+from badgelink.assets.store.database import open_store
 from badgelink.assets.store.erasures import erased_ids
 from badgelink.assets.store.identity.marks import MARKS, hasher
 from badgelink.assets.store.identity.succession import ID_BITS, settle
-from badgelink.assets.store.person_ids import CLAIM, REDIRECT, EditionName, IdMemory
+from badgelink.assets.store.keys.ledgers import probable_heirs
+from badgelink.assets.store.person_ids import CLAIM, REDIRECT, EditionName, IdMemory, columns_of
 from badgelink.assets.warehouse import Warehouse
 
 # The letter keeps a spreadsheet from reading an id as a number or a date; one case survives lookups that ignore case.
@@ -19,7 +21,7 @@ PREFIX = "P"
 
 ROWS = f"""
 create temp table id_rows as
-select e.number as edition, registration_key, {MARKS} as marks, cluster_key, has_own_email
+select e.number as edition, registration_key, {MARKS} as marks, cluster_key
 from registrations join id_clusters using (registration_key) join id_editions e using ("show", edition)
 """
 
@@ -37,6 +39,8 @@ def assign_person_ids(warehouse: Warehouse, db: duckdb.DuckDBPyConnection, clust
         present = work.execute('select distinct "show", edition from registrations').fetchall()
         editions = sorted({*present, *before.claims})
         _load(work, editions, before, clusters, erased_ids(warehouse))
+        with open_store(warehouse) as store:
+            work.register("id_probable", probable_heirs(store))
         work.execute(ROWS)
         settle(work)
         tables = _tables(work)
@@ -77,8 +81,8 @@ def _load(
     named = {name: pa.array([each[i] for each in editions], pa.string()) for i, name in enumerate(("show", "edition"))}
     db.register("id_clusters", clusters)
     db.register("id_editions", pa.table({"number": numbers, **named}))
-    db.register("id_claims", pa.table(claimed | _columns(claims)))
-    db.register("id_retired", pa.table(_columns(before.redirects)))
+    db.register("id_claims", pa.table(claimed | columns_of(claims)))
+    db.register("id_retired", pa.table(columns_of(before.redirects)))
     db.register("id_erased", pa.table({"person": pa.array(map(_number, erased), pa.int64())}))
 
 
@@ -105,10 +109,6 @@ def _changes(db: duckdb.DuckDBPyConnection, editions: list[EditionName]) -> IdMe
         claims = _packed(columns, CLAIM)
         changed = {editions[number]: claims[columns["edition"] == number] for number in numbers}
     return IdMemory(changed, _packed(db.execute("from id_redirects").fetchnumpy(), REDIRECT))
-
-
-def _columns(packed: NDArray[np.void]) -> dict[str, NDArray[np.int64]]:
-    return {name: np.ascontiguousarray(packed[name]) for name in packed.dtype.names or ()}
 
 
 def _packed(columns: Mapping[str, NDArray[np.int64]], layout: np.dtype[np.void]) -> NDArray[np.void]:

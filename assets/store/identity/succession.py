@@ -5,48 +5,41 @@ person who inherits several keeps one: the rest redirect to it. Claims to a reti
 its registrations, and returns to them when the merge is undone. Claims of registrations that left the input are
 kept too, for the day they come back.
 
-Reads `id_rows`, `id_claims`, `id_retired` and `id_erased`. Leaves `id_people`, `id_redirects` and `id_new_claims`.
+Reads `id_rows`, `id_claims`, `id_probable`, `id_retired` and `id_erased`.
+Leaves `id_people`, `id_redirects` and `id_new_claims`.
 """
 
 import duckdb
 
-from badgelink.assets.store.identity.marks import part, same_holder
+from badgelink.assets.store.identity.marks import part
 
 ID_BITS = 48
 
-HELD = f"""
+HELD = """
 create temp table id_held as
 select c.claim, c.person, r.edition, r.registration_key, r.marks, r.cluster_key
 from id_claims c join id_rows r using (registration_key)
-where {same_holder("c.marks", "r.marks", "r.has_own_email")}
 """
 
-# Without an email, the same name and company identify somebody only within an edition.
-_SCOPE = f"if({part('marks', 'email')} = 0, edition, -1)"
-
-RENUMBERED = f"""
+# A new key inherits the claims of one that has gone, if its row is probably the same or has the same name, email and
+# company. The old claims stay too. Nothing is inherited where that would mix up two people, on either side.
+INHERITED = f"""
 insert into id_held
 with vacated as (
-    select c.claim, c.person, c.marks, {_SCOPE} as scope, coalesce(t.person, c.person) as holder
+    select c.*, coalesce(t.person, c.person) as holder
     from id_claims c anti join id_held using (claim) left join id_retired t on t.old_person = c.person
-    window alike as (partition by marks, scope)
-    qualify min(holder) over alike = max(holder) over alike
 ),
-newcomers as (
-    select *, {_SCOPE} as scope from id_rows semi join vacated using (marks) anti join id_held using (registration_key)
-),
--- The nth claim goes to the nth newcomer, or many identical rows would multiply.
-places as (
-    select *, row_number() over alike - 1 as place, count(*) over (partition by marks, scope) as places
-    from newcomers window alike as (partition by marks, scope order by registration_key)
-),
-queue as (
-    select *, row_number() over (partition by marks, scope, person order by claim) - 1 as turn from vacated
-),
-counts as (select distinct marks, scope, places from places)
-select q.claim, q.person, p.edition, p.registration_key, p.marks, p.cluster_key
-from queue q join counts n using (marks, scope)
-join places p on p.marks = q.marks and p.scope = q.scope and p.place = q.turn % n.places
+newcomers as (from id_rows anti join id_held using (registration_key)),
+offers as (
+    select v.person, holder, n.* from vacated v join id_probable p on p.former_key = v.registration_key
+    join newcomers n on n.registration_key = p.key
+    union
+    select person, holder, n.* from (select distinct marks, person, holder from vacated) join newcomers n using (marks)
+    where {part("marks", "email")} != 0
+)
+select null, person, edition, registration_key, marks, cluster_key from offers
+window heir as (partition by registration_key), id as (partition by holder)
+qualify min(holder) over heir = max(holder) over heir and min(cluster_key) over id = max(cluster_key) over id
 """
 
 # The lowest standing wins: most votes, then the lowest key. Splits and merges break ties alike, so undoing a merge
@@ -110,7 +103,7 @@ select edition, registration_key, marks, person from id_claims anti join id_held
 def settle(db: duckdb.DuckDBPyConnection) -> None:
     db.execute(HELD)
     if _number(db, "(select count(*) from id_claims) - (select count(*) from id_held)"):
-        db.execute(RENUMBERED)
+        db.execute(INHERITED)
     db.execute(HEIRS)
     db.execute(KEPT)
     people = _number(db, "count(distinct cluster_key) from id_rows")

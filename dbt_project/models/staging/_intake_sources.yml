@@ -22,6 +22,10 @@ sources:
             data_type: varchar
             description: The file's own id, or one derived from the row. Unique within the edition.
             config: {meta: {required: true}}
+          - name: registration_key
+            data_type: bigint
+            description: Stays with the registration through renumbering, corrections and renames.
+            config: {meta: {required: true}}
           - &source_file
             name: source_file
             data_type: varchar
@@ -118,6 +122,10 @@ sources:
           - name: scan_id
             data_type: varchar
             description: The file's own id, or one derived from the row. Unique within the exhibitor's scans.
+            config: {meta: {required: true}}
+          - name: scan_key
+            data_type: bigint
+            description: Stays with the scan through renumbering, corrections and renames.
             config: {meta: {required: true}}
           - *source_file
           - *source_line

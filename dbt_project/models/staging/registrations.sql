@@ -1,7 +1,7 @@
 {{ config(materialized='by_edition') }}
 
 select
-    "show", edition, edition_year, registration_id, {{ row_key(['"show"', 'edition', 'registration_id']) }} as registration_key,
+    "show", edition, edition_year, registration_id, registration_key,
     source_file, source_line, badge_id, first_name, last_name, full_name, email, phone, company, job_title, city, postcode, country,
     attendee_type, seniority, status, has_consent, is_cancelled, is_checked_in, registered_at, checked_in_at, extras,
     given_key, middle_key, surname_key, phone_key, company_key, title_key, function_key, city_key, postcode_key, country_key,

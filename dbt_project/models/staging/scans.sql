@@ -1,7 +1,7 @@
 {{ config(materialized='by_edition') }}
 
 select
-    "show", edition, edition_year, exhibitor, scan_id, {{ row_key(['"show"', 'edition', 'exhibitor', 'scan_id']) }} as scan_key,
+    "show", edition, edition_year, exhibitor, scan_id, scan_key,
     source_file, source_line, badge_id, first_name, last_name, full_name, email, phone, company, job_title, city, postcode, country,
     scanned_at,
     given_key, middle_key, surname_key, phone_key, company_key, title_key, function_key, city_key, postcode_key, country_key

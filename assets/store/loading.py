@@ -1,0 +1,100 @@
+"""An edition's rows as the warehouse takes them: without erased people, and each with its lasting key.
+
+`load_edition` changes nothing, so its result may be refused. `remember` makes the keys last. Both may be called for
+several editions at once, and in any order.
+"""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
+from sqlite3 import Connection
+
+import numpy as np
+import pyarrow as pa
+
+from badgelink.assets.intake.editions import Edition
+from badgelink.assets.intake.reader import EditionRows, read_edition
+from badgelink.assets.settings import Settings
+from badgelink.assets.store.database import open_store
+from badgelink.assets.store.erased.filter import without_erased
+from badgelink.assets.store.keys import ledgers
+from badgelink.assets.store.keys.assigning import Assignment, assign
+from badgelink.assets.store.keys.ledgers import Summary
+from badgelink.assets.store.keys.marks import marks_of
+from badgelink.assets.store.keys.renames import same_rows_as
+from badgelink.assets.store.keys.version_1 import adopt_keys
+from badgelink.assets.warehouse import Warehouse
+
+
+@dataclass(frozen=True)
+class Loaded:
+    rows: EditionRows
+    # Each show/edition that this one was called before. Rows kept under those names are these rows: drop them.
+    renamed_from: list[str]
+    _name: str
+    _present: Collection[str]
+    _taken_over: str | None
+    _summary: Summary
+    _assignment: Assignment
+
+
+def load_edition(
+    warehouse: Warehouse, edition: Edition, settings: Settings, editions_present: Collection[str]
+) -> Loaded:
+    """Read an edition. `editions_present` is the show/edition of everything in the data folder, loaded now or not."""
+    adopt_keys(warehouse)
+    return _identify(warehouse, edition.key, read_edition(edition, settings), editions_present)
+
+
+def remember(warehouse: Warehouse, loaded: Loaded) -> Loaded:
+    """Make the keys of accepted rows last, before those rows are written. Write the rows that this returns.
+
+    They differ from the given ones only if another edition has meanwhile taken over the same renamed edition's keys.
+    """
+    with open_store(warehouse, lock=True) as store:
+        if not loaded._taken_over or ledgers.drop_ledger(store, loaded._taken_over):
+            ledgers.save_ledger(store, loaded._name, loaded._summary, loaded._assignment.entries)
+            ledgers.save_doubts(store, loaded._assignment.doubts, loaded._assignment.returned)
+            return loaded
+    return remember(warehouse, _identify(warehouse, loaded._name, loaded.rows, loaded._present))
+
+
+def with_first_keys(rows: EditionRows) -> EditionRows:
+    """The rows with the keys that a new warehouse would give them, for work that has no warehouse."""
+    return _keyed(rows, marks_of(rows.raw_registrations, rows.raw_scans)["key"].to_numpy())
+
+
+def _identify(warehouse: Warehouse, name: str, rows: EditionRows, present: Collection[str]) -> Loaded:
+    rows = without_erased(warehouse, rows)
+    marks = marks_of(rows.raw_registrations, rows.raw_scans)
+    with open_store(warehouse) as store:
+        store.execute("begin")  # the reads below see one state, whatever other editions remember meanwhile
+        known = ledgers.summaries(store)
+        alike = same_rows_as(name, marks, known)
+        taken_over = next((other for other in alike if other not in present), None)
+        own = [each for each in (name, taken_over) if each in known]
+        entries = ledgers.entries_of(store, own)
+        copied = ledgers.entries_of(store, [] if taken_over else alike[:1])
+        taken = _taken_elsewhere(store, name, known)
+    assignment = assign(marks, rows.raw_registrations, entries, taken, copied)
+    former = sorted({each for ledger in own for each in (ledger, *known[ledger].former_names)} - {name})
+    renamed_from = [each for each in former if each == taken_over or each not in {*known, *present}]
+    summary = Summary(former, aliases=former)
+    return Loaded(_keyed(rows, assignment.keys), renamed_from, name, present, taken_over, summary, assignment)
+
+
+def _taken_elsewhere(store: Connection, name: str, known: Mapping[str, Summary]) -> np.ndarray:
+    """A first key is made from the edition's name, so an edition that once had this name may hold the same one."""
+    namesakes = [other for other, ledger in known.items() if name in ledger.former_names]
+    return np.append(ledgers.entries_of(store, namesakes)["key"].to_numpy(), ledgers.spent_keys(store))
+
+
+def _keyed(rows: EditionRows, keys: np.ndarray) -> EditionRows:
+    def filled(table: pa.Table, column: str, values: np.ndarray) -> pa.Table:
+        return table.set_column(table.schema.get_field_index(column), column, pa.array(values, pa.int64()))
+
+    first_scan = len(rows.raw_registrations)
+    return replace(
+        rows,
+        raw_registrations=filled(rows.raw_registrations, "registration_key", keys[:first_scan]),
+        raw_scans=filled(rows.raw_scans, "scan_key", keys[first_scan:]),
+    )
