@@ -15,9 +15,9 @@ _HONORIFICS = r"^(?:(?:dr|prof|mr|mrs|ms|mx|miss|sir|herr|frau|mme)[.\s]+)+"
 
 # A hash is never 0, which stands for a missing value.
 _MACROS = r"""
-create temp macro mark(text) as coalesce((md5_number_lower(nullif(text, '')) >> 33)::integer | 1, 0);
+create temp macro mark(text) as coalesce((md5_number(nullif(text, '')) >> 97)::integer | 1, 0);
 create temp macro letters(text) as regexp_replace(strip_accents(lower(text)), '[^\pL\pM\pN]+', '', 'g');
-create temp macro two_letters(text) as coalesce((unicode(text) * 31 + unicode(text[2:])) % 251 + 1, 0)::integer;
+create temp macro two_letters(text) as coalesce((unicode(nullif(text, '')) * 31 + unicode(text[2:])) % 251 + 1, 0)::integer;
 """
 
 _OWN_COLUMNS = {
@@ -48,19 +48,19 @@ named as (
     from whole
 )
 select
-    (md5_number_lower(address) >> 1)::bigint as key,
+    (md5_number(address) >> 65)::bigint as key,
     mark(own_id) as id,
     mark(exhibitor) as exhibitor,
     mark(concat(ltrim(badge_id, '0'), extras)) as badge,
-    mark(given) as given,
+    if(length(given) = 1, two_letters(given), mark(given)) as given,
     mark(surname) as surname,
-    if(contains(email, '@'), mark(regexp_extract(email, '[^\s<>,;:"()@]+@[^\s<>,;:"()@]+')), 0) as email,
+    mark(regexp_extract(email, '[^\s<>,;:"()@]+@[^\s<>,;:"()@]+')) as email,
     coalesce(try_cast(right(regexp_replace(phone, '\D+', '', 'g'), 8) as integer) % 65521, 0) as phone,
     mark(lower(company)) as company,
     mark(lower(job_title)) as title,
     mark(lower(concat(city, ltrim(postcode, '0')))) as place,
     coalesce(epoch_us(time) // 60_000_000 % 2_000_000_160, 0)::integer as time,
-    coalesce(mark(given[1]), 0) as initial,
+    two_letters(given[1]) as initial,
     two_letters(surname[:2]) as head,
     two_letters(surname[-2:]) as tail,
     coalesce(length(given) > 1 and contains(split_part(email, '@', 1), given), false) as spells_given,

@@ -32,7 +32,7 @@ select c.registration_key as former_key, marks, person, position,
         when holder is not null then marks in (holder, -1)
         else min(marks) over alike = max(marks) over alike
     end as is_holder,
-    if(is_holder, former_key, (md5_number_lower(former_key || '/' || marks) >> 1)::bigint) as key,
+    if(is_holder, former_key, (md5_number(former_key || '/' || marks) >> 65)::bigint) as key,
     holder is not null as is_published
 from claims c left join holders using (registration_key)
 window alike as (partition by c.registration_key)
