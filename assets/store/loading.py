@@ -17,7 +17,7 @@ from badgelink.assets.settings import Settings
 from badgelink.assets.store.database import open_store
 from badgelink.assets.store.erased.filter import without_erased
 from badgelink.assets.store.keys import ledgers
-from badgelink.assets.store.keys.assigning import Assignment, assign
+from badgelink.assets.store.keys.assigning import Assignment, assign, first_keys
 from badgelink.assets.store.keys.ledgers import Summary
 from badgelink.assets.store.keys.marks import marks_of
 from badgelink.assets.store.keys.renames import same_rows_as
@@ -60,7 +60,7 @@ def remember(warehouse: Warehouse, loaded: Loaded) -> Loaded:
 
 def with_first_keys(rows: EditionRows) -> EditionRows:
     """The rows with the keys that a new warehouse would give them, for work that has no warehouse."""
-    return _keyed(rows, marks_of(rows.raw_registrations, rows.raw_scans)["key"].to_numpy())
+    return _keyed(rows, first_keys(rows))
 
 
 def _identify(warehouse: Warehouse, name: str, rows: EditionRows, present: Collection[str]) -> Loaded:
@@ -75,7 +75,7 @@ def _identify(warehouse: Warehouse, name: str, rows: EditionRows, present: Colle
         entries = ledgers.entries_of(store, own)
         copied = ledgers.entries_of(store, [] if taken_over else alike[:1])
         taken = _taken_elsewhere(store, name, known)
-    assignment = assign(marks, rows.raw_registrations, entries, taken, copied)
+    assignment = assign(marks, rows, entries, taken, copied)
     former = sorted({each for ledger in own for each in (ledger, *known[ledger].former_names)} - {name})
     renamed_from = [each for each in former if each == taken_over or each not in {*known, *present}]
     summary = Summary(former, aliases=former)

@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from badgelink.assets.intake.reader import EditionRows
 from badgelink.assets.store.keys.by_claims import match_by_claims
 from badgelink.assets.store.keys.ledgers import DOUBTS, ENTRIES
 from badgelink.assets.store.keys.marks import MARKS
@@ -24,14 +25,14 @@ class Assignment:
     returned: list[int]  # keys whose rows had left the input, and are back
 
 
-def assign(marks: pa.Table, registrations: pa.Table, entries: pa.Table, taken: Keys, copied: pa.Table) -> Assignment:
+def assign(marks: pa.Table, rows: EditionRows, entries: pa.Table, taken: Keys, copied: pa.Table) -> Assignment:
     """Give a key to each row of `marks`, from the ledger's `entries` where the row is surely the same.
 
-    `registrations` are the raw rows behind the first marks. `taken` are further keys that no row may get. `copied`
+    `rows` are what the marks were made from. `taken` are further keys that no row may get. `copied`
     are the entries of another edition of which this one is a copy: their keys stay there, and become doubts here.
     """
-    keys, is_new = marks["key"].to_numpy().copy(), np.ones(len(marks), bool)
-    arrived = marks.drop_columns("key").append_column("position", pa.arange(0, len(marks)))
+    keys, is_new = np.zeros(len(marks), np.int64), np.ones(len(marks), bool)
+    arrived = marks.append_column("position", pa.arange(0, len(marks)))
     doubts = []
 
     def take(found: Matches) -> None:
@@ -39,19 +40,19 @@ def assign(marks: pa.Table, registrations: pa.Table, entries: pa.Table, taken: K
         keys[places], is_new[places] = found.paired["key"].to_numpy(), False
         doubts.append(found.doubts)
 
-    has_marks = pc.is_null(entries["claim_marks"])
+    registrations, has_marks = rows.raw_registrations, pc.is_null(entries["claim_marks"])
     if len(marked := entries.filter(has_marks)):
         take(match(marked, arrived))
     if len(claimed := entries.filter(pc.invert(has_marks))) and len(
         left := np.flatnonzero(is_new[: len(registrations)])
     ):
-        rows = registrations.take(left).append_column("position", [left]).append_column("first_key", [keys[left]])
-        take(match_by_claims(claimed, rows))
+        numbered = registrations.take(left).append_column("position", [left])
+        take(match_by_claims(claimed, numbered.append_column("first_key", [first_keys(rows, is_new)[: len(left)]])))
     if len(copied):
         found = match(copied.filter(copied["is_present"]), arrived.filter(is_new))
         sure = {"former_key": found.paired["key"], "position": found.paired["position"]}
         doubts += [found.doubts, pa.table(sure | {"is_probable": pa.repeat(True, len(found.paired))})]
-    keys[is_new] = _free(keys[is_new], np.append(entries["key"].to_numpy(), taken))
+    keys[is_new] = _free(first_keys(rows, is_new), np.append(entries["key"].to_numpy(), taken))
 
     is_back = pc.is_in(entries["key"], pa.array(keys[~is_new]))
     present = {"key": keys, "is_present": np.ones(len(keys), bool), "claim_marks": pa.nulls(len(keys), pa.int64())}
@@ -63,6 +64,18 @@ def assign(marks: pa.Table, registrations: pa.Table, entries: pa.Table, taken: K
         pa.concat_tables([DOUBTS.empty_table(), *(_by_key(each, keys) for each in doubts)]),
         entries["key"].filter(pc.and_not(is_back, entries["is_present"])).to_pylist(),
     )
+
+
+def first_keys(rows: EditionRows, wanted: NDArray[np.bool_] | None = None) -> Keys:
+    """The key that each wanted row gets if it is free: half the MD5 of its full id, as in version 1 of the store."""
+    parts = ((rows.raw_registrations, ["registration_id"]), (rows.raw_scans, ["exhibitor", "scan_id"]))
+    joined = [
+        pc.binary_join_element_wise(*table.select(["show", "edition", *ids]).columns, "\x1f") for table, ids in parts
+    ]
+    names = pa.chunked_array([chunk for each in joined for chunk in each.chunks], pa.string())
+    names = (names if wanted is None else names.filter(wanted)).cast(pa.binary())
+    digests = b"".join([hashlib.md5(name, usedforsecurity=False).digest() for name in names.to_numpy()])
+    return (np.frombuffer(digests, "<u8")[1::2] >> 1).astype(np.int64)
 
 
 def _free(wanted: Keys, taken: Keys) -> Keys:

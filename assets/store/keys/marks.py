@@ -1,85 +1,112 @@
 """A row's marks: a short hash of each of its details. They recognise the row again, and keep names out of the store.
 
-Marks are stored, so the rules here must never change. They use MD5 because DuckDB's own hash differs by release.
+Marks are stored, so the rules here must never change, and they share no code with the matching keys. Text is reduced
+to what survives a spreadsheet: no leading zeros, no phone prefixes, and times to the minute.
 """
 
+import zlib
+from collections.abc import Callable
+
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
 
-from badgelink.assets.warehouse import connect
+Text = pa.Array
+Marks = NDArray[np.int32]
 
-# A row's place is in `id`, `exhibitor` and `badge`, which a vendor may renumber. These say whose row it is.
+# A vendor may renumber `id`, `exhibitor` and `badge`. These say whose row it is.
 DETAILS = ("given", "surname", "email", "phone", "company", "title", "place", "time")
+# The last three are of the given name's first letter, and of the surname's first two and last two.
 MARKS = ("id", "exhibitor", "badge", *DETAILS, "initial", "head", "tail")
 
-_HONORIFICS = r"^(?:(?:dr|prof|mr|mrs|ms|mx|miss|sir|herr|frau|mme)[.\s]+)+"
-
-# A hash is never 0, which stands for a missing value.
-_MACROS = r"""
-create temp macro mark(text) as coalesce((md5_number(nullif(text, '')) >> 97)::integer | 1, 0);
-create temp macro letters(text) as regexp_replace(strip_accents(lower(text)), '[^\pL\pM\pN]+', '', 'g');
-create temp macro two_letters(text) as coalesce((unicode(nullif(text, '')) * 31 + unicode(text[2:])) % 251 + 1, 0)::integer;
-"""
-
-_OWN_COLUMNS = {
-    "registrations": """registration_id as own_id, '' as exhibitor, registered_at as time,
-        case when extras is not null then array_to_string(extras, ' ') end as extras,
-        concat_ws(chr(31), "show", edition, registration_id) as address""",
-    "scans": """scan_id as own_id, exhibitor, scanned_at as time, null as extras,
-        concat_ws(chr(31), "show", edition, exhibitor, scan_id) as address""",
-}
-
-# Text is reduced to what survives a spreadsheet: no leading zeros, no phone prefixes, and times to the minute.
-_MARKED = rf"""
-with whole as (
-    select *, regexp_replace(lower(full_name), '{_HONORIFICS}', '') as whole from ({{rows}})
-),
-named as (
-    select * replace (lower(email) as email),
-        letters(case
-            when whole is null then regexp_replace(lower(first_name), '{_HONORIFICS}', '')
-            when contains(whole, ',') then split_part(whole, ',', 2)
-            else regexp_extract(whole, '^(\S+)\s', 1)
-        end) as given,
-        letters(case
-            when whole is null then last_name
-            when contains(whole, ',') then split_part(whole, ',', 1)
-            else regexp_replace(whole, '^\S+\s', '')
-        end) as surname
-    from whole
-)
-select
-    (md5_number(address) >> 65)::bigint as key,
-    mark(own_id) as id,
-    mark(exhibitor) as exhibitor,
-    mark(concat(ltrim(badge_id, '0'), extras)) as badge,
-    if(length(given) = 1, two_letters(given), mark(given)) as given,
-    mark(surname) as surname,
-    mark(regexp_extract(email, '[^\s<>,;:"()@]+@[^\s<>,;:"()@]+')) as email,
-    coalesce(try_cast(right(regexp_replace(phone, '\D+', '', 'g'), 8) as integer) % 65521, 0) as phone,
-    mark(lower(company)) as company,
-    mark(lower(job_title)) as title,
-    mark(lower(concat(city, ltrim(postcode, '0')))) as place,
-    coalesce(epoch_us(time) // 60_000_000 % 2_000_000_160, 0)::integer as time,
-    two_letters(given[1]) as initial,
-    two_letters(surname[:2]) as head,
-    two_letters(surname[-2:]) as tail,
-    coalesce(length(given) > 1 and contains(split_part(email, '@', 1), given), false) as spells_given,
-    coalesce(length(surname) > 1 and contains(split_part(email, '@', 1), surname), false) as spells_surname
-from named
-"""
+_HONORIFICS = r"(?i)^(?:(?:dr|prof|mr|mrs|ms|mx|miss|sir|herr|frau|mme)[.\s]+)+"
+_ADDRESS = r'^.*?([^\s<>,;:"()@]+@[^\s<>,;:"()@]+).*$'
 
 
 def marks_of(registrations: pa.Table, scans: pa.Table) -> pa.Table:
-    """The marks of raw or staged rows, in their order, with the registrations first.
+    """The marks of raw or staged rows, in their order, with the registrations first. 0 stands for a missing value.
 
-    Beside them are the `key` that the row gets if that is free, and whether its address spells either name.
+    Beside them, and never stored, are `given_text`, `surname_text` and `email_text`.
     """
-    with connect() as db:
-        db.execute(_MACROS)
-        db.register("registrations", registrations)
-        db.register("scans", scans)
-        shared = "first_name, last_name, full_name, email, phone, company, job_title, city, postcode, badge_id"
-        queries = (
-            _MARKED.replace("{rows}", f"select {shared}, {own} from {kind}") for kind, own in _OWN_COLUMNS.items()
+
+    def column(name: str, of_scans: str | None = None) -> pa.Array:
+        parts = [(registrations, name), (scans, of_scans or name)]
+        kind = next(table[each].type for table, each in parts if each in table.column_names)
+        filled = (
+            table[each].chunks if each in table.column_names else [pa.nulls(len(table), kind)] for table, each in parts
         )
-        return pa.concat_tables(db.sql(query).to_arrow_table() for query in queries)
+        return pa.chunked_array([chunk for chunks in filled for chunk in chunks], kind).combine_chunks()
+
+    given, surname = _names(column("first_name"), column("last_name"), column("full_name"))
+    email = _address(column("email"))
+    minutes = pc.fill_null(column("registered_at", "scanned_at").cast(pa.int64()), 0).to_numpy() // 60_000_000
+    badge = _hashed(pc.utf8_ltrim(column("badge_id"), "0"))
+    return pa.table(
+        {
+            "id": _hashed(column("registration_id", "scan_id")),
+            "exhibitor": _by_value(column("exhibitor")),
+            "badge": badge ^ _hashed(pc.binary_join(column("extras"), " ")),
+            "given": _by_value(given),
+            "surname": _by_value(surname),
+            "email": _hashed(email),
+            "phone": _hashed(_phone(column("phone"))) & 0xFFFF,  # with more, trying every number would find it
+            "company": _by_value(column("company"), pc.utf8_lower),
+            "title": _by_value(column("job_title"), pc.utf8_lower),
+            "place": _by_value(column("city"), pc.utf8_lower) ^ _hashed(pc.utf8_ltrim(column("postcode"), "0")),
+            "time": minutes.astype(np.int32),
+            "initial": _by_value(given, lambda text: pc.utf8_slice_codeunits(text, 0, 1)),
+            "head": _by_value(surname, lambda text: pc.utf8_slice_codeunits(text, 0, 2)),
+            "tail": _by_value(surname, lambda text: pc.utf8_slice_codeunits(text, -2)),
+            "given_text": given.dictionary_decode(),
+            "surname_text": surname.dictionary_decode(),
+            "email_text": email,
+        }
+    )
+
+
+def _names(first: Text, last: Text, whole: Text) -> tuple[pa.DictionaryArray, pa.DictionaryArray]:
+    """The letters of the given name and of the surname. A whole name is cut at its comma or its first space."""
+    if whole.null_count < len(whole):
+        bare = pc.replace_substring_regex(whole, _HONORIFICS, "")
+        turned = pc.replace_substring_regex(bare, r"^([^,]*),\s*(.*)$", r"\2,\1")
+        cut = pc.if_else(
+            pc.match_substring(turned, ","), turned, pc.replace_substring(turned, " ", ",", max_replacements=1)
+        )
+        first = pc.coalesce(pc.replace_substring_regex(cut, ",.*|^[^,]*$", ""), first)
+        last = pc.coalesce(pc.replace_substring_regex(cut, "^[^,]*,", "", max_replacements=1), last)
+    return _letters(first, _HONORIFICS + "|"), _letters(last)
+
+
+def _letters(text: Text, also_dropped: str = "") -> pa.DictionaryArray:
+    coded = pc.dictionary_encode(pc.fill_null(text, ""))
+    bare = pc.utf8_normalize(pc.utf8_lower(coded.dictionary), "NFKD")
+    return pa.DictionaryArray.from_arrays(
+        coded.indices, pc.replace_substring_regex(bare, rf"{also_dropped}[^\pL\pN]+", "")
+    )
+
+
+def _address(email: Text) -> Text:
+    """The first address in each cell."""
+    email = pc.if_else(pc.match_substring(email, "@"), pc.utf8_lower(email), None)
+    is_untidy = pc.fill_null(pc.match_substring_regex(email, r'[\s<>,;:"()]'), False)
+    return pc.replace_with_mask(email, is_untidy, pc.replace_substring_regex(email.filter(is_untidy), _ADDRESS, r"\1"))
+
+
+def _phone(phone: Text) -> Text:
+    for separator in " -.()/":
+        phone = pc.replace_substring(phone, separator, "")
+    return pc.utf8_slice_codeunits(phone, -8)
+
+
+def _by_value(text: Text, tidy: Callable[[Text], Text] = lambda text: text) -> Marks:
+    """`_hashed` for a column with many repeats, which tidies and hashes each value once."""
+    coded = text if pa.types.is_dictionary(text.type) else pc.dictionary_encode(pc.fill_null(text, ""))
+    return _hashed(tidy(coded.dictionary))[coded.indices.to_numpy()]
+
+
+def _hashed(text: Text) -> Marks:
+    marks = np.zeros(len(text), np.uint32)
+    values = text.drop_null().cast(pa.binary()).to_numpy(zero_copy_only=False)
+    marks[text.is_valid().to_numpy(zero_copy_only=False)] = np.fromiter(map(zlib.crc32, values), np.uint32, len(values))
+    return marks.view(np.int32)

@@ -11,7 +11,7 @@ import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
 from badgelink.assets.store.keys.ledgers import DOUBTS
-from badgelink.assets.store.keys.marks import DETAILS
+from badgelink.assets.store.keys.marks import DETAILS, MARKS
 from badgelink.assets.warehouse import connect
 
 # Each of these pairs a row with an entry, if no other row or entry that is still unpaired has the same.
@@ -44,7 +44,11 @@ create temp macro prepared(marks) as table
 select *, hash({", ".join(DETAILS)}) as details, given::bigint + surname as name, exhibitor != 0 as is_scan
 from query_table(marks);
 create temp table old as from prepared(entries);
-create temp table new as select *, false as is_moved_twin from prepared(arrived);
+create temp table new as
+select *, false as is_moved_twin, split_part(email_text, '@', 1) as mailbox,
+    coalesce(length(given_text) > 1 and contains(mailbox, given_text), false) as spells_given,
+    coalesce(length(surname_text) > 1 and contains(mailbox, surname_text), false) as spells_surname
+from prepared(arrived);
 create temp table paired (position bigint, key bigint);
 create temp view old_left as from old anti join paired using (key);
 create temp view new_left as from new anti join paired using (position);
@@ -124,6 +128,7 @@ _DOUBTS = """
 select w.key as former_key, position, is_probable
 from weighed w anti join paired using (position) anti join paired using (key)
 """
+_NO_DOUBTS = pa.schema([DOUBTS[0], ("position", pa.int64()), DOUBTS[2]]).empty_table()
 
 
 @dataclass(frozen=True)
@@ -134,15 +139,24 @@ class Matches:
 
 def match(entries: pa.Table, arrived: pa.Table) -> Matches:
     """Set a ledger's entries against the marks of the rows that have arrived, which are numbered by `position`."""
+    if (paired := _as_last_time(entries.filter(entries["is_present"]), arrived)) is not None:
+        return Matches(paired, _NO_DOUBTS)
     with connect() as db:
         db.register("entries", entries)
         db.register("arrived", arrived)
         return _match(db)
 
 
+def _as_last_time(present: pa.Table, arrived: pa.Table) -> pa.Table | None:
+    """The pairs, if these are the rows that were last loaded, in the same order. That is usual, and quick to see."""
+    if all(present[mark].equals(arrived[mark]) for mark in MARKS):
+        return pa.table({"position": arrived["position"], "key": present["key"]})
+    return None
+
+
 def _match(db: DuckDBPyConnection) -> Matches:
     db.execute(_PREPARE)
-    doubts = pa.schema([DOUBTS[0], ("position", pa.int64()), DOUBTS[2]]).empty_table()
+    doubts = _NO_DOUBTS
     _pair_unique(db, "details, badge, exhibitor, id", "is_present")
     if _any(db, "old_left"):
         [(is_renumbered,)] = db.execute(_IS_RENUMBERED).fetchall()

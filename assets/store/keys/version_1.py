@@ -80,10 +80,11 @@ def _adopt_edition(
     """Write one edition's ledger, and give its keys."""
     parts = [ledgers.ENTRIES.empty_table()]
     db.execute("create or replace temp view holders as select 0::bigint as registration_key, 0 as holder limit 0")
-    if registrations is not None:
+    if registrations is not None and scans is not None:
         marks = marks_of(registrations, scans)
         columns = {"is_present": pa.repeat(True, len(marks)), "claim_marks": pa.nulls(len(marks), pa.int64())}
-        parts.append(pa.table(columns | {name: marks[name] for name in ("key", *MARKS)}, schema=ledgers.ENTRIES))
+        columns["key"] = np.append(registrations["registration_key"].to_numpy(), scans["scan_key"].to_numpy())
+        parts.append(pa.table(columns | {name: marks[name] for name in MARKS}, schema=ledgers.ENTRIES))
         db.register("published", registrations)
         db.execute(
             f"create or replace temp view holders as select registration_key, {CLAIM_MARKS} as holder from published"
