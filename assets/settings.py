@@ -2,7 +2,7 @@
 
 import tomllib
 from pathlib import Path, PurePosixPath
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
@@ -11,6 +11,7 @@ from badgelink.assets.errors import BadgelinkError
 from badgelink.assets.intake.fields import FIELDS, SETTINGS_FILE
 
 ExtraKind = Literal["identifier", "date", "text", "category"]
+ConsentKind = Literal["sharing", "refusal", "marketing", "ignore"]
 DateOrder = Literal["day-first", "month-first"]
 Role = Literal["buyer", "visitor", "exhibitor", "press", "speaker", "student", "organiser", "other"]
 Seniority = Literal["owner", "chief", "director", "head", "manager", "staff"]
@@ -69,6 +70,8 @@ class Segment(Section):
 class Settings(Section):
     columns: dict[str, Any] = {}  # field = heading, or a show's table of the same, which may hold an edition's
     extra: dict[str, ExtraKind] = {}
+    consent: dict[str, ConsentKind] = {}  # what the column under each heading asks
+    exhibitors: dict[str, Annotated[str, Field(min_length=1)]] = {}  # the exhibitor for a scan file's name
     encoding: dict[str, str] = {}  # the code page for each file or folder; "" stands for the whole data folder
     dates: Dates = Dates()
     model: Model = Model()

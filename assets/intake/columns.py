@@ -11,6 +11,7 @@ from badgelink.assets.intake.grid import Sheet
 from badgelink.assets.intake.vocabulary import HEADINGS, USUAL, fold, folded, meanings, sense_of
 
 _SAMPLE = 200  # rows that are looked at where a heading alone leaves doubt
+_SCAN_CLUES = ("badge_id", "registration_id", "email")  # each can stand in for a name
 _ORDER_SIGNS = folded(HEADINGS["order_positions"]["signs"])
 _OF_THE_ORDER = folded(HEADINGS["order_positions"]["of_the_order"])
 
@@ -43,10 +44,12 @@ def understand(path: Path, sheet: Sheet, kind: str, wishes: Wishes) -> Layout:
             fields[field], note = _choose(path, sheet, field, ranked, wishes.table)
             notes += note
     _place_bare_name(sheet, fields, turned_off={field for field, heading in wishes.named.items() if not heading})
-    if not any(name in fields for name in NAMES):
+    if not any(name in fields for name in (*NAMES, *(_SCAN_CLUES if kind == "scans" else ()))):
+        scanned = " A badge number or a registration id will do for a scan." * (kind == "scans")
         raise BadgelinkError(
             f"{path} has no column that is known to hold the attendee's name. Give it a row of headings or, in "
             f'{SETTINGS_FILE} under {wishes.table}, say which: full_name = "My heading", or first_name and last_name.'
+            f"{scanned}"
         )
     if kind == "registrations":
         absent = [wishes.named[field] for field in named if field not in fields]

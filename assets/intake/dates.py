@@ -13,7 +13,7 @@ from functools import partial
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from badgelink.assets.intake.cells import Column, by_value
+from badgelink.assets.intake.cells import Column, by_value, without
 from badgelink.assets.intake.vocabulary import WORDS
 from badgelink.assets.settings import DateOrder
 
@@ -29,6 +29,8 @@ _YEAR_FIRST = re.compile(r"(\d{4})(?:[-/.年] ?(\d\d?)[-/.月] ?(\d\d?)|(\d\d)(\
 _SERIAL = re.compile(r"\d{5}([.,]\d+)?")
 _EPOCH = re.compile(r"1\d{9}(\d{3})?")
 _EXCEL_DAY_ZERO = datetime(1899, 12, 30)
+# The days on which a spreadsheet puts a time that has none.
+_NO_DAY = pa.array([_EXCEL_DAY_ZERO + timedelta(days) for days in range(3)], TIMESTAMP)
 _MONTHS = [tuple(starts) for starts in WORDS["months"]]
 
 
@@ -52,6 +54,8 @@ def read_dates(texts: Mapping[str, Column], year: int, default_order: DateOrder 
     for heading, split in parts.items():
         midnights = by_value(pc.struct_field(split, "day"), partial(_day, year=year, order=order), TIMESTAMP)
         columns[heading] = pc.add(midnights, _clock(split))
+    for heading, times in columns.items():
+        columns[heading] = without(times, pc.is_in(pc.floor_temporal(times, unit="day"), _NO_DAY))
         if unread := columns[heading].null_count - texts[heading].null_count:
             notes.append(f"{heading!r} has values that are not dates, and count as missing: {unread:,}.")
     if order is None and any(_day(day, year, "day-first") != _day(day, year, "month-first") for day in days):
@@ -60,6 +64,11 @@ def read_dates(texts: Mapping[str, Column], year: int, default_order: DateOrder 
             'Write them as YYYY-MM-DD, or set order = "day-first" or "month-first" under [dates] in badgelink.toml.'
         ]
     return Dates(columns, notes)
+
+
+def without_day_zero(text: Column) -> Column:
+    """Cells as they were shown: 10:30:00, where a spreadsheet has put a day in 1899 before it."""
+    return pc.replace_substring_regex(text, r"^(1899-12-3[01]|3[01][./]12[./]1899|12/3[01]/1899)[ T]", "")
 
 
 def _order(days: set[str]) -> DateOrder | None:

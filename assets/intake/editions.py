@@ -18,8 +18,6 @@ Kind = Literal["registrations", "scans", "other"]
 _YEAR = re.compile(r"[0-9]{4}")
 # What Office, LibreOffice, Windows and macOS leave beside a user's files.
 _LITTER = re.compile(r"~\$|\.|thumbs\.db$|desktop\.ini$|__macosx$", re.IGNORECASE)
-# What a browser or a file manager adds to the name of a second copy.
-_COPY = re.compile(r"( ?\(\d+\)|( -)? (copy|kopie|copie|copia)( \d+)?)+$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -27,7 +25,6 @@ class SourceFile:
     path: Path
     name: str  # relative to the data folder
     kind: Kind
-    exhibitor: str | None = None
 
 
 @dataclass(frozen=True)
@@ -68,16 +65,9 @@ def stray_files(data: Path) -> list[str]:
 
 
 def _edition(data: Path, folder: Path) -> Edition:
-    kinds = {path: _kind(path.relative_to(folder)) for path in _files(folder)}
-    exhibitors = {path.stem for path, kind in kinds.items() if kind == "scans"}
     files = [
-        SourceFile(
-            path,
-            _text(path.relative_to(data).as_posix()),
-            kind,
-            _text(_exhibitor(path, exhibitors)) if kind == "scans" else None,
-        )
-        for path, kind in kinds.items()
+        SourceFile(path, _text(path.relative_to(data).as_posix()), _kind(path.relative_to(folder)))
+        for path in _files(folder)
     ]
     return Edition(_text(folder.parent.name), _text(folder.name), tuple(files))
 
@@ -94,11 +84,6 @@ def _kind(within_edition: Path) -> Kind:
     if name.endswith(SUFFIXES) and not folders and name.startswith("registrations"):
         return "registrations"
     return "other"
-
-
-def _exhibitor(path: Path, exhibitors: set[str]) -> str:
-    original = _COPY.sub("", path.stem)
-    return original if original in exhibitors else path.stem
 
 
 def _entries(folder: Path) -> list[Path]:

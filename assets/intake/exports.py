@@ -8,10 +8,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from badgelink.assets.intake import values
-from badgelink.assets.intake.cells import Column, without
+from badgelink.assets.intake.cells import Column, mask, without
 from badgelink.assets.intake.columns import Layout, Wishes, understand
-from badgelink.assets.intake.dates import read_dates
+from badgelink.assets.intake.consent import Consent, read_consent
+from badgelink.assets.intake.dates import read_dates, without_day_zero
 from badgelink.assets.intake.editions import Edition, SourceFile
+from badgelink.assets.intake.exhibitors import NO_EXHIBITOR, lists_several, named_in, own_columns
 from badgelink.assets.intake.fields import NAMES, REGISTRATION_FIELDS, SCAN_FIELDS
 from badgelink.assets.intake.grid import Sheet
 from badgelink.assets.intake.rejects import find_rejects
@@ -19,10 +21,11 @@ from badgelink.assets.intake.sheets import open_sheet
 from badgelink.assets.intake.standing import read_standing
 from badgelink.assets.intake.tables import table_of
 from badgelink.assets.intake.vocabulary import fold, folded, meanings
-from badgelink.assets.settings import Settings
+from badgelink.assets.settings import ConsentKind, Settings
 
-_CODES = ("registration_id", "scan_id", "badge_id", "postcode", "consent", "refusal")
+_CODES = ("registration_id", "scan_id", "badge_id", "postcode", "exhibitor_id")
 _TIMES = ("registered_at", "checked_in_at", "scanned_at")
+_ALSO_OWN = ("stand", "exhibitor_id", "scanned_at")
 _SHORTEST_PHONE = 7
 
 
@@ -34,11 +37,12 @@ class Export:
     columns_read: str
     columns_ignored: str
     notes: list[str]
+    exhibitor: str | None = None  # for a scan file, once it is known to be one exhibitor's
 
 
 def read_export(edition: Edition, file: SourceFile, settings: Settings) -> Export:
     wishes = _wishes(edition, file, settings)
-    named = folded([*wishes.named.values(), *wishes.extras])
+    named = folded([*wishes.named.values(), *wishes.extras, *settings.consent])
     known = meanings(file.kind).keys() | named
     sheet = open_sheet(file.path, lambda cell: fold(cell) in known, settings.encoding_for(file.name))
     layout = understand(file.path, sheet, file.kind, wishes)
@@ -49,21 +53,30 @@ def read_export(edition: Edition, file: SourceFile, settings: Settings) -> Expor
         for heading, index in layout.extras.items()
     }
     standing, notes = read_standing(fields, size) if file.kind == "registrations" else ({}, [])
-    notes += _read_times(sheet, layout, fields, extras, edition, settings)
-    columns = fields | standing | {"source_line": sheet.lines}
+    consent = _consent(sheet, layout, wishes, settings) if file.kind == "registrations" else Consent({}, {}, {}, [])
+    notes += consent.notes + _read_times(sheet, layout, fields, extras, consent, edition, settings)
+    columns = fields | standing | consent.columns | {"source_line": sheet.lines}
+    own = _own(sheet, layout) if file.kind == "scans" else {}
+    if own:
+        columns["own_columns"] = own_columns(_own_cells(sheet, layout, fields, own))
+    exhibitors = None if wishes.named.get("exhibitor") == "" else named_in(fields)
+    columns["exhibitor"] = pa.nulls(size, pa.string()) if exhibitors is None else exhibitors
     if wishes.extras:
         blank = pa.chunked_array([pa.nulls(size, pa.string())])
         columns["extras"] = values.as_list([extras.get(heading, blank) for heading in sorted(wishes.extras)])
-    place = {"show": edition.show, "edition": edition.name, "source_file": file.name, "exhibitor": file.exhibitor}
+    place = {"show": edition.show, "edition": edition.name, "source_file": file.name}
     rows = table_of(f"raw_{file.kind}", size, columns, place)
     telling = [column for heading, column in extras.items() if settings.extra[heading] != "category"]
     names = [fields[name] for name in NAMES if name in fields]
-    reasons = find_rejects(file.path, sheet, names, _clues(fields, telling, file.kind))
+    clues = _clues(fields, telling, file.kind)
+    reasons = find_rejects(file.path, sheet, names or list(clues), clues)
+    if exhibitors is not None:
+        reasons = _without_exhibitor(exhibitors, reasons) | reasons
     return Export(
         rows.take(np.delete(np.arange(size), list(reasons))) if reasons else rows,
         {int(sheet.lines[index]): reason for index, reason in reasons.items()},
         size,
-        *_describe(sheet, layout),
+        *_describe(sheet, layout, consent.uses | dict.fromkeys(own.values(), "own column")),
         [*sheet.notes, *layout.notes, *notes] if size else ["It has headings and no rows."],
     )
 
@@ -71,6 +84,8 @@ def read_export(edition: Edition, file: SourceFile, settings: Settings) -> Expor
 def _wishes(edition: Edition, file: SourceFile, settings: Settings) -> Wishes:
     own = SCAN_FIELDS if file.kind == "scans" else REGISTRATION_FIELDS
     named = {field: name for field, name in settings.columns_for(edition.show, edition.name).items() if field in own}
+    if file.kind == "scans" and fold(named.get("registration_id", "")) in meanings("scans"):
+        del named["registration_id"]  # "ID" in the registrations is the scan's own number here
     extras = () if file.kind == "scans" else tuple(settings.extra)
     return Wishes(named, extras, f'[columns."{edition.show}"."{edition.name}"]')
 
@@ -89,11 +104,45 @@ def _fields(sheet: Sheet, layout: Layout) -> dict[str, Column]:
     return fields
 
 
+def _consent(sheet: Sheet, layout: Layout, wishes: Wishes, settings: Settings) -> Consent:
+    # A status is read for this too, since it may say "Opted out".
+    taken = {index for field, found in layout.fields.items() if field not in ("consent", "status") for index in found}
+    named: dict[str, ConsentKind] = {sheet.headings[index]: "sharing" for index in layout.fields.get("consent", [])}
+    free = [index for index in range(len(sheet.headings)) if index not in taken]
+    return read_consent(sheet, free, settings.consent | named, may_allow=wishes.named.get("consent") != "")
+
+
+def _own(sheet: Sheet, layout: Layout) -> dict[str, int]:
+    """The columns of a scan file that go back to the exhibitor as they came, each under a heading of its own."""
+    taken = {index for field, found in layout.fields.items() if field not in _ALSO_OWN for index in found}
+    own: dict[str, int] = {}
+    for index, heading in enumerate(sheet.headings):
+        if index not in taken and sheet.columns[index].null_count < len(sheet.lines):
+            own[heading if heading and heading not in own else f"{heading or 'Column'} ({index + 1})"] = index
+    return own
+
+
+def _own_cells(sheet: Sheet, layout: Layout, fields: dict[str, Column], own: dict[str, int]) -> dict[str, Column]:
+    cells = {heading: sheet.columns[index] for heading, index in own.items()}
+    for heading, index in own.items():
+        if [index] == layout.fields.get("scanned_at"):  # only what could not be read, such as a time with no date
+            cells[heading] = without(cells[heading], pc.is_valid(fields["scanned_at"]))
+    return {heading: without_day_zero(column) for heading, column in cells.items()}
+
+
+def _without_exhibitor(exhibitors: Column, rejects: dict[int, str]) -> dict[int, str]:
+    """In a file of several exhibitors, the rows that are nobody's."""
+    if not lists_several(exhibitors.take(np.delete(np.arange(len(exhibitors)), list(rejects)))):
+        return {}
+    return dict.fromkeys(np.flatnonzero(mask(pc.is_null(exhibitors))).tolist(), NO_EXHIBITOR)
+
+
 def _read_times(
     sheet: Sheet,
     layout: Layout,
     fields: dict[str, Column],
     extras: dict[str, Column],
+    consent: Consent,
     edition: Edition,
     settings: Settings,
 ) -> list[str]:
@@ -106,7 +155,10 @@ def _read_times(
             fields["checked_in"], pc.invert(pc.match_substring_regex(fields["checked_in"], r"\d\d"))
         )
     days = [heading for heading in extras if settings.extra[heading] == "date"]
-    dates = read_dates(texts | {heading: extras[heading] for heading in days}, edition.year, settings.dates.order)
+    texts |= consent.dates | {heading: extras[heading] for heading in days}
+    dates = read_dates(texts, edition.year, settings.dates.order)
+    if consent.dates:
+        fields["answered_at"] = pc.max_element_wise(*(dates.columns[heading] for heading in consent.dates))
     fields |= {field: dates.columns[heading] for field, heading in headings.items()}
     extras |= {heading: dates.columns[heading].cast(pa.date32()).cast(pa.string()) for heading in days}
     return dates.notes
@@ -119,13 +171,14 @@ def _clues(fields: dict[str, Column], extras: list[Column], kind: str) -> Iterat
         yield without(fields["email"], pc.invert(pc.match_substring(fields["email"], "@")))
     if "phone" in fields:
         yield without(fields["phone"], pc.less(pc.binary_length(fields["phone"]), _SHORTEST_PHONE))
-    if kind == "scans" and "badge_id" in fields:
-        yield fields["badge_id"]
+    if kind == "scans":
+        yield from (fields[field] for field in ("badge_id", "registration_id") if field in fields)
 
 
-def _describe(sheet: Sheet, layout: Layout) -> tuple[str, str]:
+def _describe(sheet: Sheet, layout: Layout, others: dict[int, str]) -> tuple[str, str]:
     uses = [(index, field) for field, indexes in layout.fields.items() for index in indexes]
     uses += [(index, "extra") for index in layout.extras.values()]
+    uses += [(index, use) for index, use in others.items() if index not in dict(uses)]
     used = {index for index, _ in uses}
     ignored = [heading for index, heading in enumerate(sheet.headings) if heading and index not in used]
     return ", ".join(f"{sheet.headings[index]} -> {use}" for index, use in sorted(uses)), ", ".join(ignored)

@@ -26,5 +26,5 @@ REGISTRATION_FIELDS = (
     "registered_at",
     "checked_in_at",
 )
-SCAN_FIELDS = ("scan_id", *DETAILS, "scanned_at")
+SCAN_FIELDS = ("scan_id", *DETAILS, "scanned_at", "registration_id", "exhibitor")
 FIELDS = tuple(dict.fromkeys(REGISTRATION_FIELDS + SCAN_FIELDS))

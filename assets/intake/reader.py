@@ -1,15 +1,20 @@
 """An edition's folder as four tables. Every row that is read is either accepted or set aside with a reason."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from badgelink.assets.intake.editions import SUFFIXES, Edition, SourceFile
+from badgelink.assets.intake.exhibitors import assign
 from badgelink.assets.intake.exports import Export, read_export
 from badgelink.assets.intake.repeats import settle
 from badgelink.assets.intake.tables import SCHEMAS, table_of
+from badgelink.assets.intake.updates import apply_updates
 from badgelink.assets.settings import Settings
 
 _ID_COLUMNS = {"registrations": "registration_id", "scans": "scan_id"}
@@ -25,43 +30,72 @@ class EditionRows:
 
 def read_edition(edition: Edition, settings: Settings) -> EditionRows:
     exports = {file: read_export(edition, file, settings) for file in edition.files if file.kind != "other"}
+    exports |= _with_exhibitors({file: each for file, each in exports.items() if file.kind == "scans"}, settings)
     place = {"show": edition.show, "edition": edition.name}
     parts = {name: [schema.empty_table()] for name, schema in SCHEMAS.items()}
-    lists: dict[tuple[str, str | None], list[pa.Table]] = defaultdict(list)
     for file, export in exports.items():
-        lists[file.kind, file.exhibitor].append(export.rows)
         rejects = {"source_line": list(export.rejects), "reason": list(export.rejects.values())}
         parts["rejected_rows"].append(
             table_of("rejected_rows", len(export.rejects), rejects, place | {"source_file": file.name})
         )
     repeated: Counter[str] = Counter()
     renamed: Counter[str] = Counter()
-    for (kind, _), tables in lists.items():
-        settled = settle(pa.concat_tables(tables), _ID_COLUMNS[kind])
-        repeats = dict(zip(settled.repeats.column_names, settled.repeats.columns, strict=True))
+    outdated: dict[str, str] = {}
+    for kind, files in _lists(exports):
+        updated = apply_updates(files, _ID_COLUMNS[kind])
+        settled = settle(updated.rows, _ID_COLUMNS[kind])
+        dropped = pa.concat_tables([updated.replaced, settled.repeats])
+        repeats = dict(zip(dropped.column_names, dropped.columns, strict=True))
         parts[f"raw_{kind}"].append(settled.rows)
-        parts["rejected_rows"].append(table_of("rejected_rows", len(settled.repeats), repeats, place))
+        parts["rejected_rows"].append(table_of("rejected_rows", len(dropped), repeats, place))
         repeated.update({n["values"]: n["counts"] for n in pc.value_counts(repeats["source_file"]).to_pylist()})
         renamed.update(settled.renamed)
+        outdated |= updated.notes
     accounts = [
-        place | _account(file, exports.get(file), repeated[file.name], renamed[file.name]) for file in edition.files
+        place | _account(file, exports.get(file), repeated[file.name], renamed[file.name], outdated.get(file.name))
+        for file in edition.files
     ]
     parts["source_files"].append(pa.Table.from_pylist(accounts, SCHEMAS["source_files"]))
     return EditionRows(**{name: pa.concat_tables(tables[1:] or tables) for name, tables in parts.items()})
 
 
-def _account(file: SourceFile, export: Export | None, repeated: int, renamed: int) -> dict[str, object]:
-    account = {"source_file": file.name, "kind": file.kind, "exhibitor": file.exhibitor}
+def _with_exhibitors(scans: Mapping[SourceFile, Export], settings: Settings) -> dict[SourceFile, Export]:
+    assigned = assign({file.name: export.rows for file, export in scans.items()}, settings.exhibitors)
+    return {
+        file: replace(export, exhibitor=exhibitor, rows=rows, notes=export.notes + [note] * bool(note))
+        for file, export in scans.items()
+        for exhibitor, rows, note in [assigned[file.name]]
+    }
+
+
+def _lists(exports: Mapping[SourceFile, Export]) -> Iterator[tuple[str, dict[Path, pa.Table]]]:
+    """The registrations, and then each exhibitor's scans: their kind, and their rows in each file."""
+    lists: dict[tuple[str, str | None], dict[Path, pa.Table]] = defaultdict(dict)
+    for file, export in exports.items():
+        if file.kind == "registrations" or export.exhibitor:
+            lists[file.kind, export.exhibitor][file.path] = export.rows
+            continue
+        numbered = pa.table({"exhibitor": export.rows["exhibitor"], "row": np.arange(len(export.rows))})
+        for group in numbered.group_by("exhibitor", use_threads=False).aggregate([("row", "list")]).to_pylist():
+            lists[file.kind, group["exhibitor"]][file.path] = export.rows.take(group["row_list"])
+    return ((kind, files) for (kind, _), files in lists.items())
+
+
+def _account(
+    file: SourceFile, export: Export | None, repeated: int, renamed: int, outdated: str | None
+) -> dict[str, object]:
+    account = {"source_file": file.name, "kind": file.kind}
     if export is None:
         return account | {"rows_read": 0, "rows_accepted": 0, "rows_rejected": 0, "note": _why_not_read(file)}
-    shared = [f"Rows that share an id with a different row, and were kept under a longer id: {renamed:,}."]
+    shared = f"Rows that share an id with a different row, and were kept under a longer id: {renamed:,}."
     return account | {
+        "exhibitor": export.exhibitor,
         "rows_read": export.rows_read,
         "rows_accepted": len(export.rows) - repeated,
         "rows_rejected": len(export.rejects) + repeated,
         "columns_read": export.columns_read,
         "columns_ignored": export.columns_ignored or None,
-        "note": " ".join(export.notes + (shared if renamed else [])) or None,
+        "note": " ".join(filter(None, [*export.notes, outdated, shared if renamed else None])) or None,
     }
 
 

@@ -4,6 +4,7 @@ An id belongs to a folder's registrations, or to one exhibitor's scans. Decision
 id must never pass from one person to another when an export is replaced.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import pyarrow as pa
@@ -96,6 +97,12 @@ def settle(rows: pa.Table, id_column: str) -> Settled:
     )
 
 
+def gist_of(columns: Iterable[str]) -> str:
+    """SQL for the values that a row has in common with its copies. A phone number may be lost, so is none of them."""
+    kept = (column for column in columns if column not in (*_PLACE, "phone"))
+    return ", ".join(f"{_AFTER_EXCEL.get(column, '{}').format(column)}::varchar" for column in kept)
+
+
 def _are_distinct(ids: pa.ChunkedArray) -> bool:
     if ids.null_count:
         return False
@@ -107,14 +114,15 @@ def _query(columns: list[str], id_column: str) -> str:
     # A status or a time may change in a later export of the same registration, so neither is part of its identity.
     # Extras are, but only where nothing better tells namesakes apart, so that a change to [extra] moves few ids.
     identity = list(DETAILS)
+    if id_column == "scan_id":  # a scan may have nothing but the id of a registration
+        identity[0] = f"coalesce(badge_id, if(concat({', '.join(NAMES)}) = '', registration_id, null))"
     if "extras" in columns:
         identity.append("case when coalesce(email, phone, badge_id) is null then extras::varchar end")
     stored = [column for column in columns if column not in _PLACE]
-    gist = [_AFTER_EXCEL.get(column, "{}").format(column) for column in stored if column != "phone"]
     return _SETTLE.format(
         id=id_column,
         content=", ".join(f"{column}::varchar" for column in stored),
-        gist=", ".join(f"{value}::varchar" for value in gist),
+        gist=gist_of(column for column in stored if column != "own_columns"),
         identity=", ".join(identity),
         names=", ".join(NAMES),
         time="scanned_at" if "scanned_at" in columns else "registered_at",

@@ -1,4 +1,4 @@
-"""Where a registration stands: cancelled or not, checked in or not, and with or without consent.
+"""Where a registration stands: cancelled or not, and checked in or not.
 
 Vendors say these things in a status, in a yes-or-no column or with a time, so each is pieced together.
 """
@@ -17,17 +17,11 @@ _TOPICS = {
     "voided": ("answers", "statuses"),
     "checked_in": ("answers", "statuses"),
     "checked_in_at": ("answers", "statuses"),
-    "consent": ("answers",),
-    "refusal": ("answers",),
-}
-_IF_UNKNOWN = {
-    "status": "Rows whose status is not a known word, and which count as registered",
-    "consent": "Rows whose consent is neither a yes nor a no, and counts as not given",
 }
 
 
 def read_standing(texts: Mapping[str, Column], size: int) -> tuple[dict[str, pa.Array], list[str]]:
-    """The columns is_cancelled, is_checked_in and has_consent, and notes on the words that were not understood."""
+    """The columns is_cancelled and is_checked_in, and notes on the words that were not understood."""
     nothing = np.zeros(size, bool)
     senses = {field: _senses(texts[field], topic) for field, topic in _TOPICS.items() if field in texts}
 
@@ -42,15 +36,13 @@ def read_standing(texts: Mapping[str, Column], size: int) -> tuple[dict[str, pa.
     cancelled = says("status", "cancelled") | is_marked("voided") | says("voided", "cancelled")
     arrived = says("status", "checked_in") | is_marked("checked_in") | is_marked("checked_in_at")
     records_arrivals = "checked_in" in texts or "checked_in_at" in texts or (arrived | says("status", "absent")).any()
-    refused = says("consent", "no") | says("refusal", "yes")
-    agreed = says("consent", "yes") & ~refused
     columns = {
         "is_cancelled": pa.array(cancelled),
         "is_checked_in": pa.array(arrived & ~cancelled) if records_arrivals else pa.nulls(size, pa.bool_()),
-        "has_consent": pa.array(agreed, mask=~(agreed | refused)),
     }
-    unknown = {field: senses[field].null_count - texts[field].null_count for field in _IF_UNKNOWN if field in texts}
-    return columns, [f"{_IF_UNKNOWN[field]}: {count:,}." for field, count in unknown.items() if count]
+    unknown = senses["status"].null_count - texts["status"].null_count if "status" in texts else 0
+    note = f"Rows whose status is not a known word, and which count as registered: {unknown:,}."
+    return columns, [note] if unknown else []
 
 
 def _senses(column: Column, topics: tuple[str, ...]) -> Column:

@@ -15,6 +15,7 @@ _ROUNDED_CODE = r"^\d([.,]\d+)?[Ee]\+\d+$"
 _ROUNDED_PHONE = r"^[+-]?\d+([.,]\d+)? ?[Ee][+-]?\d+$"
 _ZEROS = "000000"  # how a rounded number ends once it has been saved again in full
 _FLOAT = r"^(\d+)\.0$"
+NOT_GIVEN = pa.array(WORDS["not_given"])
 
 
 def text(column: Column) -> Column:
@@ -29,7 +30,7 @@ def text(column: Column) -> Column:
 
 def code(column: Column) -> Column:
     """A value that a spreadsheet may have taken for a number, such as an id or a postcode."""
-    column = _whole(text(column))
+    column = whole(text(column))
     return without(column, pc.match_substring_regex(column, _ROUNDED_CODE)) if may_hold(column, "+") else column
 
 
@@ -42,12 +43,13 @@ def phone(columns: Sequence[Column]) -> Column:
 def _number(column: Column) -> Column:
     if may_hold(column, "Ee"):
         column = without(column, pc.match_substring_regex(column, _ROUNDED_PHONE))
-    column = _whole(column)
+    column = whole(column)
     has_zeros = pc.ends_with(column, _ZEROS)
     return without(column, pc.and_(has_zeros, pc.ascii_is_decimal(column))) if pc.any(has_zeros).as_py() else column
 
 
-def _whole(column: Column) -> Column:
+def whole(column: Column) -> Column:
+    """Without the `.0` that a whole number gains when it is stored as a float."""
     is_float = may_hold(column, ".") and pc.any(pc.ends_with(column, ".0")).as_py()
     return pc.replace_substring_regex(column, _FLOAT, r"\1") if is_float else column
 

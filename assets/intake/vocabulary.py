@@ -21,11 +21,11 @@ class Meaning(NamedTuple):
     rank: tuple[int, int]  # of two columns that fit one field, the lower rank is read
 
 
-def _load(name: str) -> dict[str, Any]:
+def load_words(name: str) -> dict[str, Any]:
     return tomllib.loads((files(__package__) / name).read_text(encoding="utf-8"))
 
 
-HEADINGS, WORDS = _load("headings.toml"), _load("words.toml")
+HEADINGS, WORDS = load_words("headings.toml"), load_words("words.toml")
 
 
 def fold(text: str, keep_star: bool = False) -> str:
@@ -44,7 +44,7 @@ def meanings(kind: str) -> dict[str, Meaning]:
     patterns = [[fold(side).strip() for side in pattern.split("_")] for pattern in HEADINGS["of_the_attendee"]]
     found: dict[str, Meaning] = {}
     for field, lists in (HEADINGS["both"] | HEADINGS[kind]).items():
-        usual = [fold(heading) for heading in lists["usual"]]
+        usual = [fold(heading) for heading in lists.get("usual", [])]
         if lists.get("is_personal"):
             for place, pattern in enumerate(patterns, start=len(lists.get("preferred", []))):
                 found |= {key.join(pattern): Meaning(field, (PREFERRED, place)) for key in usual}

@@ -1,5 +1,9 @@
 """Who can be answered: the exhibitors of an edition, and plain reasons where there is nothing to answer."""
 
+import hashlib
+import re
+import unicodedata
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -11,12 +15,27 @@ from badgelink.assets.errors import BadgelinkError
 from badgelink.assets.text import listed, printable
 
 _NAMES_SHOWN = 12
+_STEM_BYTES = 120
+
+# A file of several exhibitors has none of its own in source_files, and its rows that were set aside are nobody's.
+_EXHIBITORS = """
+    select exhibitor, list(distinct source_file order by source_file), sum(scans), sum(set_aside)
+    from (
+        select exhibitor, source_file, count(*) as scans, 0 as set_aside
+        from scans where "show" = $show and edition = $edition group by all
+        union all
+        select exhibitor, source_file, 0, rows_rejected
+        from source_files where "show" = $show and edition = $edition and exhibitor is not null
+    )
+    group by exhibitor order by exhibitor
+"""
 
 
 @dataclass(frozen=True)
 class Exhibitor:
     show: str
     edition: str
+    stem: str  # how the names of their page and workbook start
     name: str
     files: list[str]
     scans: int
@@ -36,14 +55,9 @@ def find_exhibitors(db: DuckDBPyConnection, show: str, edition: str, name: str |
     show = _pick("show", show, sorted({row[0] for row in editions}))
     edition = _pick(f"edition of {printable(show)}", edition, [row[1] for row in editions if row[0] == show])
     folder = printable(f"{show}/{edition}")
-    rows = db.execute(
-        """
-        select exhibitor, list(source_file order by source_file), sum(rows_accepted), sum(rows_rejected)
-        from source_files where "show" = ? and edition = ? and kind = 'scans' group by all order by all
-        """,
-        [show, edition],
-    ).fetchall()
-    exhibitors = {row[0]: Exhibitor(show, edition, *row) for row in rows}
+    rows = db.execute(_EXHIBITORS, {"show": show, "edition": edition}).fetchall()
+    stems = file_stems([row[0] for row in rows])
+    exhibitors = {row[0]: Exhibitor(show, edition, stems[row[0]], *row) for row in rows}
     if not exhibitors:
         raise BadgelinkError(
             f"{folder} has no scans. Put each exhibitor's file in {folder}/scans/, then repeat `badgelink run`."
@@ -55,9 +69,22 @@ def find_exhibitors(db: DuckDBPyConnection, show: str, edition: str, name: str |
         )
     if name is None:
         return list(exhibitors.values())
-    if name in (PurePath(file).name for each in exhibitors.values() for file in each.files):
-        name = PurePath(name).stem
+    by_file = [each for each in exhibitors.values() if name in (PurePath(file).name for file in each.files)]
+    if by_file and name not in exhibitors:
+        return by_file
     return [exhibitors[_pick(f"exhibitor at {folder}", name, list(exhibitors))]]
+
+
+def file_stems(names: Sequence[str]) -> dict[str, str]:
+    """For each exhibitor's name, one that is safe for a file and that no disk takes for another's."""
+    safe = {name: re.sub(r'^\.|[\\/:*?"|\x00-\x1f]', "_", name) for name in names}
+    safe = {name: stem.encode()[:_STEM_BYTES].decode(errors="ignore") for name, stem in safe.items()}
+    on_disk = {name: unicodedata.normalize("NFKD", stem).casefold() for name, stem in safe.items()}
+    uses = Counter(on_disk.values())
+    return {
+        name: stem if uses[on_disk[name]] == 1 else f"{stem}~{hashlib.sha256(name.encode()).hexdigest()[:8]}"
+        for name, stem in safe.items()
+    }
 
 
 def _pick(what: str, typed: str, names: Sequence[str]) -> str:

@@ -61,7 +61,7 @@ def overview_text(answers: list[Answer]) -> str:
 
 def write_answer(answer: Answer, folder: Path) -> list[Path]:
     """The names carry the edition, so that an exhibitor at two shows keeps both answers."""
-    stem = "-".join([answer.exhibitor.name, answer.exhibitor.show, answer.exhibitor.edition])
+    stem = "-".join([answer.exhibitor.stem, answer.exhibitor.show, answer.exhibitor.edition])
     page, workbook = folder / f"{stem}.html", folder / f"{stem}.xlsx"
     write_workbook({"Summary": _summary(answer), "Leads": answer.lead_rows, "Scans": answer.scan_rows}, workbook)
     write_page(

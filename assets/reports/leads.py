@@ -13,7 +13,7 @@ from badgelink.assets.settings import Segment, Settings
 
 OUTCOMES = ("matched", "repeat", "in review", "unmatched")
 # A lower merge cut-off may suit a head count, but must not hand out a stranger's address.
-CONTACT_FLOOR = 0.9
+CONTACT_FLOOR = 0.99
 
 _OWN_SCANS = """
     create or replace temp table own_scans as
@@ -64,6 +64,12 @@ _OWN_LEADS = f"""
     where outcome = 'matched'
 """
 
+_STANDING_COLUMNS = {
+    "buying_role": "Role",
+    "role_basis": "Role from",
+    "seniority": "Seniority",
+    "seniority_basis": "Seniority from",
+}
 _CONTACT_COLUMNS = {
     "name": "Registered name",
     "company": "Registered company",
@@ -101,7 +107,7 @@ def answer_exhibitor(db: DuckDBPyConnection, exhibitor: Exhibitor, segments: Map
     db.execute(_OWN_LEADS)
     companies = f"""(
         select min(company) over (partition by company_key) as company
-        from own_leads where company_key is not null and {IN_SEGMENT}
+        from own_leads where may_contact and company_key is not null and {IN_SEGMENT}
     )"""
     return Answer(
         exhibitor=exhibitor,
@@ -124,16 +130,17 @@ def _tally(db: DuckDBPyConnection, column: str, rows: str, parameters: dict | No
 
 def _lead_rows(db: DuckDBPyConnection, segments: Mapping[str, Segment]) -> pa.Table:
     contacts = ", ".join(f'if(may_contact, contact_{key}, null) as "{name}"' for key, name in _CONTACT_COLUMNS.items())
+    standing = ", ".join(f'if(may_contact, {key}, null) as "{name}"' for key, name in _STANDING_COLUMNS.items())
     rows = db.sql(
         f"""
         select
             scan_id as "Scan ID", scanned_name as "Name", company as "Company", times_scanned as "Times scanned",
-            buying_role as "Role", role_basis as "Role from", seniority as "Seniority",
-            seniority_basis as "Seniority from", if(may_contact, 'yes', 'no') as "Details shared", {contacts}
+            {standing}, if(may_contact, 'yes', 'no') as "Details shared", {contacts}
         from own_leads order by place
         """
     ).to_arrow_table()
-    membership = f"select case {IN_SEGMENT} when true then 'yes' when false then 'no' else 'not known' end"
+    answer = f"case {IN_SEGMENT} when true then 'yes' when false then 'no' else 'not known' end"
+    membership = f"select if(may_contact, {answer}, null)"
     for index, (name, segment) in enumerate(segments.items(), start=3):
         column = db.sql(f"{membership} from own_leads order by place", params=parameters_of(segment)).to_arrow_table()[
             0

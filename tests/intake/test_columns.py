@@ -19,7 +19,7 @@ LANGUAGES = [
     "ID de registro,Nombre,Apellidos,Correo,Móvil,Empresa,Cargo,Ciudad,C.P.,País,Consentimiento,Fecha de registro",
     "ID registrazione,Nome,Cognome,E-mail,Cellulare,Azienda,Qualifica,Citta',CAP,Nazione,Consenso,Data iscrizione",
     "Registratienummer,Voornaam,Naam,E-mailadres,Mobiel,Bedrijf,Functie,Plaats,Postcode,Land,Toestemming,Aanmelddatum",
-    "id,NAME,surname *,eMail,Phone (optional),ORGANISATION,Title,Town,ZIP,country,Opt-In,created_at",
+    "id,NAME,surname *,eMail,Phone (optional),ORGANISATION,Title,Town,ZIP,country,CONSENT,created_at",
 ]
 
 

@@ -1,4 +1,4 @@
-"""Dates, rounded numbers, statuses and consent."""
+"""Dates, rounded numbers and statuses."""
 
 from datetime import datetime
 
@@ -113,36 +113,3 @@ def test_checking_in_is_apart_from_registering(read, heading, values):
     assert (result["is_checked_in"], result["is_cancelled"]) == ([True, False, False], [False] * 3)
     assert result["checked_in_at"][0] == (datetime(2025, 3, 14, 9) if "09:00" in values[0] else None)
     assert result.notes == ""
-
-
-@pytest.mark.parametrize(
-    ("answer", "words"),
-    [
-        (
-            True,
-            [
-                "Yes",
-                "TRUE",
-                "1",
-                "1.0",
-                "x",
-                "Ja",
-                "WAHR",
-                "Oui",
-                "Sí",
-                "Sì",
-                "Akkoord",
-                "I agree to be contacted",
-                "✓",
-            ],
-        ),
-        (False, ["No", "false", "0", "Nein", "Non", "Nee", "Opted out", "I do not agree", "No acepto", "Niet akkoord"]),
-        (None, ["", "maybe", "January", "not asked", "-1", "yes/no", "Info Requested"]),
-    ],
-)
-def test_consent_needs_a_clear_yes(read, answer, words):
-    assert dict(zip(words, read(under("Consent", words))["has_consent"], strict=True)) == dict.fromkeys(words, answer)
-
-
-def test_opting_out_beats_opting_in_and_its_absence_is_no_consent(read):
-    assert read("Name,Opt-in,Opt-out\nAnn,yes,yes\nBo,,no\nCy,yes,no\n")["has_consent"] == [False, None, True]

@@ -19,8 +19,8 @@ FORMULA = "=SUM(1+1) Trading"
 CRAFT_2025 = [
     row.split(",")
     for row in f"""\
-1,Ottilie Brandvold,ottilie@brandvold.example,07700 900101,Fjordglass,Clerk,Buyer,Director,yes
-2,Casimir Wetherby,casimir@loomco.example,07700 900102,{MARKUP},Head of Purchasing,Buyer,,no
+1,Ottilie Brandvold,ottilie@brandvold.example,07700 900101,{MARKUP},Clerk,Buyer,Director,yes
+2,Casimir Wetherby,casimir@loomco.example,07700 900102,Loomco,Head of Purchasing,Buyer,,no
 3,Ysolde Marchetti,ysolde@tessuti.example,07700 900103,{FORMULA},Einkaufsleiterin,,,
 4,Benedikt Okonkwo,benedikt@kilnworks.example,07700 900104,Kilnworks,Owner,Visitor,,yes
 5,Philippa Strand,philippa@quillon.example,07700 900105,Quillon,Assistant to the Managing Director,Buyer,,yes
@@ -33,12 +33,12 @@ CRAFT_2025 = [
 CRAFT_2026 = [(*CRAFT_2025[3][:-1], "no")]
 SCAN_HEADINGS = ["Scan ID", "Badge ID", "Name", "Company"]
 LOOMS = [
-    ("a1", "C1", "Ottilie Brandvold", "Fjordglass"),
-    ("a2", "C2", "Wetherby, Casimir", MARKUP),
+    ("a1", "C1", "Ottilie Brandvold", MARKUP),
+    ("a2", "C2", "Wetherby, Casimir", "Loomco"),
     ("a3", "C3", "Ysolde Marchetti", FORMULA),
     ("a4", "C4", "Benedikt Okonkwo", "Kilnworks"),
     ("a5", "C6", "Leopold Vantongeren", "Weftly"),
-    ("a6", "C1", "OTTILIE BRANDVOLD", "Fjordglass"),
+    ("a6", "C1", "OTTILIE BRANDVOLD", MARKUP),
     ("a7", "", "Mary Smith", ""),
     ("a8", "", "Zebulon Quartermaine", "Elsewhere\x1b[2J"),
     ("a9", "", "", "Nobody"),

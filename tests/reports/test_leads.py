@@ -1,5 +1,6 @@
 import re
 import shutil
+import unicodedata
 import zipfile
 from importlib.resources import files
 from typing import get_args
@@ -11,6 +12,7 @@ import yaml
 
 from badgelink import dbt_project
 from badgelink.assets.errors import BadgelinkError
+from badgelink.assets.reports.exhibitors import file_stems
 from badgelink.assets.reports.segments import SENIOR_BUYERS, SENIORITY_NAMES, with_defaults
 from badgelink.assets.settings import Role, Segment, Seniority, load_settings
 
@@ -62,11 +64,24 @@ def test_an_organisers_own_segments_are_counted(ask, looms):
     assert "Purchasing staff: 2 confirmed" in printed
     assert [row["Among owners"] for row in rows_by_scan(looms, "Leads").values()] == [
         "no",
-        "no",
-        "no",
-        "yes",
+        None,
+        None,
+        None,
         "not known",
     ]
+
+
+def test_without_consent_a_row_shows_nothing_from_the_registration(looms):
+    filled = {heading for heading, value in rows_by_scan(looms, "Leads")["a2"].items() if value is not None}
+    assert filled == {"Scan ID", "Name", "Company", "Times scanned", "Details shared"}
+
+
+def test_names_that_a_disk_would_confuse_get_files_of_their_own():
+    names = ["Acme", "ACME", "Caf\u00e9", "Cafe\u0301", "a/b", "a_b", "../up", "x" * 300, "x" * 301, "Bolt"]
+    stems = file_stems(names)
+    assert len({unicodedata.normalize("NFC", stem).lower() for stem in stems.values()}) == len(names)
+    assert all(len(stem) < 200 and "/" not in stem and stem[0] != "." for stem in stems.values())
+    assert stems["Bolt"] == "Bolt"
 
 
 def test_details_go_only_with_a_standing_yes_and_a_sure_match(looms):
@@ -84,10 +99,10 @@ def test_details_go_only_with_a_standing_yes_and_a_sure_match(looms):
     assert [why for why, secrets in withheld.items() if any(secret in words for secret in secrets)] == []
 
 
-def test_a_low_merge_cut_off_shares_no_details_of_a_doubtful_match(fair, badgelink, tmp_path):
+def test_a_match_below_99_in_100_shares_no_details(fair, badgelink, tmp_path):
     copy = shutil.copytree(fair.warehouse.folder, tmp_path / "warehouse")
     with duckdb.connect(copy / "badgelink.duckdb") as db:
-        db.execute("update scan_matches set match_probability = 0.6 where scan_id in ('a1', 'a6')")
+        db.execute("update scan_matches set match_probability = 0.98 where scan_id in ('a1', 'a6')")
     badgelink("leads", "craft", "2025", "looms", "--to", tmp_path, "--warehouse", copy)
     assert "ottilie@" not in every_word(tmp_path / "looms-craft-2025")
 

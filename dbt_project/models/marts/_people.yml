@@ -17,6 +17,7 @@ models:
       - name: consented_editions
         data_type: varchar[]
         description: Each `show/edition` where the person said yes and has not said no since. Null when there is none.
+      - {name: has_marketing_consent, data_type: boolean, description: Whether a yes to the organiser's own marketing stands. Null where nothing was said.}
       - {name: registration_count, data_type: integer, description: Cancelled ones count too., config: {meta: {required: true, min: 1}}}
       - {name: first_year, data_type: smallint, description: The year of their first edition.}
       - {name: last_year, data_type: smallint, description: The year of their latest edition.}
@@ -77,6 +78,7 @@ unit_tests:
           62,tie
       - {input: ref('surname_frequencies'), rows: [{surname_key: smith, people: 40}, {surname_key: smtih, people: 1}]}
       - {input: ref('standing_consents'), rows: []}
+      - {input: ref('marketing_consents'), rows: []}
     expect:
       format: csv
       rows: |
@@ -129,6 +131,7 @@ unit_tests:
           53,changed,8,true
       - {input: ref('surname_frequencies'), rows: []}
       - {input: ref('standing_consents'), rows: []}
+      - {input: ref('marketing_consents'), rows: []}
     expect:
       format: csv
       rows: |
@@ -164,6 +167,7 @@ unit_tests:
           32,emigrated
       - {input: ref('surname_frequencies'), rows: []}
       - {input: ref('standing_consents'), rows: []}
+      - {input: ref('marketing_consents'), rows: []}
     expect:
       format: csv
       rows: |

@@ -97,10 +97,11 @@ select
     {%- for field in usable %}
     if({{ outdated.get(field, 'false') }}, null, {{ field }}) as {{ field }},
     {%- endfor %}
-    consented_editions, registration_count, first_year, last_year, name_from
+    consented_editions, has_marketing_consent, registration_count, first_year, last_year, name_from
     {%- for field in usable %},
     if({{ outdated.get(field, 'false') }}, null, {{ field }}_from) as {{ field }}_from
     {%- endfor %}
 from chosen
 left join consents using (person_id)
+left join {{ ref('marketing_consents') }} using (person_id)
 join texts using (person_id)

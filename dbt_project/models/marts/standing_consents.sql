@@ -1,20 +1,15 @@
 with answers as (
-    select registration_key, people.person_id, registrations.show, registrations.edition, edition_year, registered_at, has_consent
+    select
+        registration_key, people.person_id, registrations.show, registrations.edition, edition_year,
+        coalesce(answered_at, registered_at) as said_at
     from {{ ref('registrations') }} as registrations
     join {{ source('identity', 'registration_people') }} as people using (registration_key)
-    where has_consent is not null
+    where has_consent
 )
 
-select yes.registration_key, yes.person_id, yes.show, yes.edition
+select registration_key, person_id, "show", edition
 from answers as yes
-where yes.has_consent and not exists (
-    select 1
-    from answers as refusal
-    where refusal.person_id = yes.person_id
-        and not refusal.has_consent
-        -- A no withdraws a yes unless it is known to have come first.
-        and not (
-            refusal.edition_year <= yes.edition_year
-            and coalesce(refusal.registered_at < yes.registered_at, refusal.edition_year < yes.edition_year)
-        )
+where not exists (
+    select 1 from {{ ref('refusals') }} as refusal
+    where refusal.person_id = yes.person_id and refusal.purpose = 'sharing' and {{ withdraws('refusal', 'yes') }}
 )

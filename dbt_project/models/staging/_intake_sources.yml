@@ -91,7 +91,7 @@ sources:
             description: The registration's status, as typed.
           - name: has_consent
             data_type: boolean
-            description: Whether the person agreed to be contacted. Null where they did not say.
+            description: Whether the row allows sharing details with exhibitors, or withholds them. Null where it does neither.
           - name: is_cancelled
             data_type: boolean
             description: Whether the registration was cancelled, refunded or declined, or was never completed.
@@ -108,6 +108,15 @@ sources:
           - name: extras
             data_type: varchar[]
             description: One value for each heading under [extra], in sorted order, with dates as YYYY-MM-DD. Null without [extra].
+          - name: is_consent_unclear
+            data_type: boolean
+            description: Whether the row withholds details only because a question or an answer was not understood. Null where it withholds none.
+          - name: has_marketing_consent
+            data_type: boolean
+            description: Whether the row allows the organiser's own marketing, or refuses it. Null where it does neither.
+          - name: answered_at
+            data_type: timestamp
+            description: The latest date that the row gives for a consent or a refusal.
 
       - name: raw_scans
         description: One row per accepted badge scan, as the exhibitor's file gave it.
@@ -117,7 +126,7 @@ sources:
           - *edition
           - name: exhibitor
             data_type: varchar
-            description: The scan file's name, without its extension.
+            description: The scan file's name without its extension or, in a file of several exhibitors, the name in the row.
             config: {meta: {required: true}}
           - name: scan_id
             data_type: varchar
@@ -143,6 +152,12 @@ sources:
           - name: scanned_at
             data_type: timestamp
             description: When the badge was scanned.
+          - name: registration_id
+            data_type: varchar
+            description: The id of the registration that was scanned, where the file gives it.
+          - name: own_columns
+            data_type: varchar
+            description: The exhibitor's own cells, such as a rating and notes, as a JSON object by heading.
 
       - name: rejected_rows
         description: One row per row that was set aside.
@@ -170,7 +185,7 @@ sources:
             config: {meta: {values: [registrations, scans, other], required: true}}
           - name: exhibitor
             data_type: varchar
-            description: Whose scans the file holds. Null for any other kind.
+            description: Whose scans the file holds. Null for a file of several exhibitors, and for any other kind.
           - name: rows_read
             data_type: integer
             description: Rows below the headings, not counting empty ones.

@@ -30,6 +30,9 @@ models:
       - {name: registered_at, data_type: timestamp, description: When the person registered.}
       - {name: checked_in_at, data_type: timestamp, description: When the person checked in.}
       - {name: extras, data_type: "varchar[]", description: "The `[extra]` values, in the order of their sorted headings."}
+      - {name: is_consent_unclear, data_type: boolean, description: Whether details are withheld only because a question or an answer was not understood.}
+      - {name: has_marketing_consent, data_type: boolean, description: Whether the row allows the organiser's own marketing; null where not said.}
+      - {name: answered_at, data_type: timestamp, description: The latest date that the row gives for a consent or a refusal.}
       - &given_key {name: given_key, data_type: varchar, description: Given names without honorifics or initials. Null for a placeholder.}
       - &middle_key {name: middle_key, data_type: varchar, description: The middle initial.}
       - &surname_key {name: surname_key, data_type: varchar, description: The surname without suffixes. Null for a placeholder.}
@@ -49,7 +52,7 @@ models:
       - *show
       - *edition
       - *edition_year
-      - {name: exhibitor, data_type: varchar, description: The scan file's name without its ending., config: {meta: {required: true}}}
+      - {name: exhibitor, data_type: varchar, description: "The scan file's name without its ending, or the name in its exhibitor column.", config: {meta: {required: true}}}
       - {name: scan_id, data_type: varchar, description: "The row's id, unique within its exhibitor.", config: {meta: {required: true}}}
       - {name: scan_key, data_type: bigint, description: "A stable number made from show, edition, exhibitor and id.", config: {meta: {required: true, unique: true}}}
       - *source_file
@@ -66,6 +69,8 @@ models:
       - *postcode
       - *country
       - {name: scanned_at, data_type: timestamp, description: When the badge was scanned.}
+      - {name: registration_id, data_type: varchar, description: "The id of the registration that was scanned, where the file gives it."}
+      - {name: own_columns, data_type: varchar, description: "The exhibitor's own cells, such as a rating and notes, as a JSON object by heading."}
       - *given_key
       - *middle_key
       - *surname_key

@@ -1,0 +1,17 @@
+with answers as (
+    select people.person_id, edition_year, greatest(answered_at, registered_at) as refused_at,
+        has_consent as sharing, has_marketing_consent as marketing
+    from {{ ref('registrations') }}
+    join {{ source('identity', 'registration_people') }} as people using (registration_key)
+    where not has_consent or not has_marketing_consent
+),
+
+said as (
+    select person_id, 'sharing' as purpose, edition_year, refused_at from answers where not sharing
+    union all
+    select person_id, 'marketing', edition_year, refused_at from answers where not marketing
+)
+
+-- Somebody can opt out long after the edition that they registered for.
+select distinct person_id, purpose, greatest(edition_year, year(refused_at))::smallint as refusal_year, refused_at
+from said
