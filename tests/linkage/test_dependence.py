@@ -54,6 +54,26 @@ def test_built_in_fields_are_combined_or_left_to_the_mixture_and_names_are_no_co
     assert linked_crowd.rows("select count(*) from dependence_audit where remedy = 'drop'") == [(0,)]
 
 
+def test_no_built_in_field_is_weighed_by_another_unless_it_declares_so(linked_crowd):
+    sql = "select first_field, second_field from dependence_audit where reason like '%is weighed apart%'"
+    assert set(linked_crowd.rows(sql)) == {
+        ("postcode", "city"),
+        ("postcode", "country"),
+        ("city", "country"),
+        ("job title", "attendee type"),
+    }
+
+
+def test_company_and_domain_are_one_fact_unless_the_address_is_webmail(linked_crowd):
+    sql = """select overstated_bits, both_bits, first_only_bits, second_only_bits, neither_bits
+             from dependence_audit where first_field = 'company name' order by second_field"""
+    corporate, webmail = linked_crowd.rows(sql)
+    assert corporate[0] > 5 > 2 > abs(webmail[0])
+    assert corporate[1] > 5
+    assert corporate[4] < 0
+    assert None not in corporate
+
+
 def test_a_city_adds_next_to_nothing_once_the_postcode_agrees(linked_crowd):
     sql = "select bits from match_weights where model = 'same employer' and level_name = 'same, where postcode agrees'"
     assert abs(linked_crowd.rows(sql)[0][0]) < 0.5

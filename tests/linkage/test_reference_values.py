@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 
 from badgelink.assets.linkage.comparisons.comparison import Comparison, Level
+from badgelink.assets.linkage.model.agreement import Agreement, Finding
 from badgelink.assets.linkage.model.bits import PER_BIT, bits, hundredths, log_odds, probability
 from badgelink.assets.linkage.model.comparing import Compared
-from badgelink.assets.linkage.model.dependence import Agreement, combined_bits, overstated_bits
 from badgelink.assets.linkage.model.layout import Layout
+from badgelink.assets.linkage.model.model_tables import dependence_table
 from badgelink.assets.linkage.model.models import MODELS, MOVERS, Model
 from badgelink.assets.linkage.model.weights import Weights, level_bits, score
 
@@ -68,8 +69,10 @@ def test_a_missing_email_is_no_disagreement():
 
 
 def test_employer_and_domain_are_one_fact():
-    matches, non_matches = Agreement(0.72, 0.66, 0.63), Agreement(0.019, 0.031, 0.014)
-    assert overstated_bits(matches, non_matches) == close(4.16)
-    assert combined_bits(matches, non_matches)[0] + overstated_bits(matches, non_matches) == close(9.66)
-    assert (matches.second_given_first, non_matches.second_given_first) == close((0.875, 0.74))
-    assert combined_bits(matches, non_matches) == close([5.49, 4.17, 0.82, -1.95])
+    finding = Finding("company name", "domain", Agreement(0.72, 0.66, 0.63), Agreement(0.019, 0.031, 0.014), False)
+    [row] = dependence_table([finding]).to_pylist()
+    assert row["overstated_bits"] == close(4.16)
+    assert row["both_bits"] + row["overstated_bits"] == close(9.66)
+    assert (row["agree_given_match"], row["agree_given_non_match"]) == close((0.875, 0.74))
+    levels = [row[f"{level}_bits"] for level in ("both", "first_only", "second_only", "neither")]
+    assert levels == close([5.49, 4.17, 0.82, -1.95])

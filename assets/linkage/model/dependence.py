@@ -4,25 +4,28 @@ The audit runs before anything is fitted, so its matches are pairs that share an
 there are few, a rare name), and its non-matches are pairs whose names differ.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
 
 from badgelink.assets.linkage.arrays.codes import Array, combine, evenly
 from badgelink.assets.linkage.comparisons.comparison import Comparison
-from badgelink.assets.linkage.model.bits import bits
+from badgelink.assets.linkage.comparisons.declared import BUILT_IN
+from badgelink.assets.linkage.model.agreement import THIN, Agreement, Finding
+from badgelink.assets.linkage.model.company_and_domain import COMPANY_NAME, RARE_NAME, company_and_domain
 from badgelink.assets.linkage.model.comparing import Compared, Comparer
 from badgelink.assets.linkage.model.estimate import CONTACTS
 from badgelink.assets.linkage.model.sampling import NAME_PARTS, are_two_people, pairs_sharing
 
-_MOST_ROWS, _BASE_PAIRS, _PAIRS_PER_FIELD, _THIN = 150_000, 6_000, 1_500, 30
-_WORTH_ACTING_BITS, _WORTH_DROPPING_BITS = 0.5, 1.5
+# Enough rows, and pairs drawn from them, to measure a share to about a point in a second or so.
+_MOST_ROWS, _BASE_PAIRS, _PAIRS_PER_FIELD = 150_000, 6_000, 1_500
+_WORTH_ACTING_BITS = 0.5  # less than this moves a probability by a few points at most
+_WORTH_DROPPING_BITS = 1.5  # dropping also loses what a disagreement says, so it needs more
 _REDUNDANT, _COPY = 0.25, 0.9  # how often the second field agrees among non-matches, once the first does
-_MOST_PARENTS = 3
+_MOST_PARENTS = 3  # each one more leaves fewer pairs in which the field counts in full
 _ENOUGH_FIELDS = 10
-_PARTS_OF_FIELDS = ("middle", "webmail", "city", "country")  # of the name, the email and the place
-_ALWAYS_WEIGHED = ("employer", *NAME_PARTS, *CONTACTS)
+_PARTS_OF_FIELDS = ("middle initial", "webmail", "city", "country")  # of the name, the email and the place
 _COUNTED_TOGETHER = {
     **dict.fromkeys(combinations((*NAME_PARTS, "country"), 2), "a name's frequency is taken whole, and by country"),
     **{
@@ -32,59 +35,6 @@ _COUNTED_TOGETHER = {
     },
     ("employer", "work_email"): "company names and domains are resolved into employers together",
 }
-
-
-@dataclass(frozen=True)
-class Agreement:
-    """How often two fields agree, singly and together, in one class of pair."""
-
-    first: float
-    second: float
-    both: float
-
-    @property
-    def second_given_first(self) -> float:
-        return self.both / self.first
-
-    @property
-    def levels(self) -> Array:
-        """Both agree, only the first, only the second, neither."""
-        only = self.first - self.both, self.second - self.both
-        return np.array([self.both, *only, 1 - self.both - sum(only)])
-
-
-def combined_bits(matches: Agreement, non_matches: Agreement) -> Array:
-    return bits(matches.levels, non_matches.levels)
-
-
-def overstated_bits(matches: Agreement, non_matches: Agreement) -> float:
-    """What a plain sum gives to agreement on both fields, less what that agreement is worth."""
-    summed = bits(matches.first, non_matches.first) + bits(matches.second, non_matches.second)
-    return float(summed - bits(matches.both, non_matches.both))
-
-
-@dataclass(frozen=True)
-class Finding:
-    first: Comparison
-    second: Comparison
-    matches: Agreement
-    non_matches: Agreement
-    is_thin: bool
-    first_follows: float  # how often the first field agrees for two people, once the second does
-    remedy: str = "none"
-    reason: str = "they agree independently, or nearly so"
-
-    @property
-    def is_copy(self) -> bool:
-        """An extra field that follows from another, or that spells it out in a way that many people share."""
-        follows, matches = self.non_matches.second_given_first, self.matches
-        is_coarser = follows > _COPY and matches.second_given_first > _COPY
-        is_respelt = follows >= _REDUNDANT and min(self.first_follows, matches.both / matches.second) > _COPY
-        return self.second.name.startswith("extra") and (is_coarser or is_respelt)
-
-    @property
-    def overstated(self) -> float:
-        return 0.0 if self.is_thin else overstated_bits(self.matches, self.non_matches)
 
 
 def audit(comparer: Comparer) -> tuple[tuple[Comparison, ...], list[Finding]]:
@@ -105,12 +55,16 @@ def audit(comparer: Comparer) -> tuple[tuple[Comparison, ...], list[Finding]]:
         compared.take(np.arange(*span)) for span in zip(np.append(0, ends), ends, strict=False)
     )
     sharing = dict(zip(fields, agreeing, strict=True))
-    findings = [_measure(comparer, a, b, matches, random, sharing[a], sharing[b]) for a, b in combinations(fields, 2)]
-    return _remedied(comparer.layout.comparisons, findings)
+    measured = {
+        (a, b): _measure(comparer, a, b, matches, random, sharing[a], sharing[b]) for a, b in combinations(fields, 2)
+    }
+    comparisons, findings = _remedied(comparer.layout.comparisons, measured)
+    return comparisons, [*company_and_domain(records), *findings]
 
 
 def too_many_fields(findings: list[Finding]) -> str | None:
-    names = {side.name for finding in findings for side in (finding.first, finding.second)} - set(_PARTS_OF_FIELDS)
+    sides = [(finding.first, finding.second) for finding in findings if finding.first != COMPANY_NAME]
+    names = {name for both in sides for name in both} - set(_PARTS_OF_FIELDS)
     if len(names) <= _ENOUGH_FIELDS:
         return None
     return (
@@ -125,11 +79,11 @@ def _likely_matches(comparer: Comparer, rows: Array) -> tuple[Array, Array]:
         np.concatenate(side)
         for side in zip(*(pairs_sharing(codes[name][rows], rows, _BASE_PAIRS // 2) for name in CONTACTS), strict=True)
     )
-    if len(left) >= 10 * _THIN:
+    if len(left) >= 10 * THIN:
         return left, right
     rows = rows[(codes["given"][rows] >= 0) & (codes["surname"][rows] >= 0)]
     names = combine(codes["given"][rows], codes["surname"][rows])
-    return pairs_sharing(np.where(np.bincount(names)[names] <= 5, names, -1), rows, _BASE_PAIRS)
+    return pairs_sharing(np.where(np.bincount(names)[names] <= RARE_NAME, names, -1), rows, _BASE_PAIRS)
 
 
 def _measure(
@@ -140,7 +94,8 @@ def _measure(
     random: Compared,
     sharing: Compared,
     sharing_second: Compared,
-) -> Finding:
+) -> tuple[Finding, bool]:
+    """How the two fields agree, and whether the second is a copy of the first."""
     studied = (first.name, second.name)
     if studied == NAME_PARTS:
         others = [comparer.levels(sharing, name) == 1 for name in ("employer", "postcode", *CONTACTS)]
@@ -162,43 +117,52 @@ def _measure(
     base_first, base_second = (rate(agree) for agree in agreements(random))
     follows = agreements(sharing, is_non_match)[1]
     # With no sign of dependence, or too few pairs to show any, the cell is pooled with pairs at large.
-    is_thin = min(len(a), len(follows)) < _THIN
+    is_thin = min(len(a), len(follows)) < THIN
     given_first = base_second if is_thin or follows.sum() < 3 else rate(follows)
-    among_matches = Agreement(rate(a), rate(b), rate(a & b))
+    among_matches = Agreement.counted(len(a), a.sum(), b.sum(), (a & b).sum())
     among_others = Agreement(base_first, base_second, base_first * given_first)
-    return Finding(first, second, among_matches, among_others, is_thin, rate(agreements(sharing_second)[0]))
+    # A copy follows from the first field, or spells it out in a way that many people share.
+    is_coarser = min(given_first, among_matches.second_given_first) > _COPY
+    first_follows = min(rate(agreements(sharing_second)[0]), among_matches.both / among_matches.second)
+    is_copy = is_coarser or (given_first >= _REDUNDANT and first_follows > _COPY)
+    return Finding(first.field, second.field, among_matches, among_others, is_thin), is_copy
 
 
 def _remedied(
-    comparisons: tuple[Comparison, ...], findings: list[Finding]
+    comparisons: tuple[Comparison, ...], measured: dict[tuple[Comparison, Comparison], tuple[Finding, bool]]
 ) -> tuple[tuple[Comparison, ...], list[Finding]]:
+    """Only extra fields are changed. The others declare what they follow from, and a guess on top of that, such as
+    that the country follows from a title in German, costs more evidence than it saves."""
     parents = {comparison.name: comparison.given for comparison in comparisons}
     dropped: set[str] = set()
     decided = {}
-    for finding in sorted(findings, key=lambda each: (comparisons.index(each.second), -each.overstated)):
-        first, second = finding.first.name, finding.second.name
-        follows = finding.non_matches.second_given_first
-        is_dependent = finding.overstated >= _WORTH_ACTING_BITS and second not in _ALWAYS_WEIGHED
+    for pair in sorted(measured, key=lambda pair: (comparisons.index(pair[1]), -measured[pair][0].overstated_bits)):
+        (finding, is_copy), first, second = measured[pair], pair[0].name, pair[1].name
+        is_dependent, is_extra = finding.overstated_bits >= _WORTH_ACTING_BITS, pair[1] not in BUILT_IN
+        follows = finding.non_matches.second_given_first >= _REDUNDANT
+        weighed_apart = "combine", f"{finding.second} is weighed apart by whether {finding.first} agrees"
         if (first, second) in _COUNTED_TOGETHER:
             remedy = "combine", _COUNTED_TOGETHER[first, second]
         elif first in parents[second]:
-            remedy = "combine", f"{finding.second.field} is weighed apart by whether {finding.first.field} agrees"
+            remedy = weighed_apart
         elif dropped & {first, second}:
             remedy = "none", "one of the two is dropped as a copy of another field"
-        elif is_dependent and finding.is_copy and finding.overstated >= _WORTH_DROPPING_BITS:
+        elif is_extra and is_copy and finding.overstated_bits >= _WORTH_DROPPING_BITS:
             dropped.add(second)
-            remedy = "drop", f"{finding.second.field} is a copy of {finding.first.field}, for one person or two"
-        elif first == "employer" and finding.overstated >= _WORTH_ACTING_BITS:
-            remedy = "mixture", f"colleagues often share {finding.second.field}, so they are a class with its own u"
-        elif is_dependent and follows >= _REDUNDANT and len(parents[second]) < _MOST_PARENTS:
+            remedy = "drop", f"{finding.second} is a copy of {finding.first}, for one person or two"
+        elif is_dependent and first == "employer":
+            remedy = "mixture", f"colleagues often share {finding.second}, so they are a class with its own u"
+        elif is_dependent and is_extra and follows and len(parents[second]) < _MOST_PARENTS:
             parents[second] += (first,)
-            remedy = "combine", f"{finding.second.field} is weighed apart by whether {finding.first.field} agrees"
+            remedy = weighed_apart
         elif finding.is_thin:
             remedy = "none", "too few pairs to measure; taken as independent"
-        elif finding.overstated >= _WORTH_ACTING_BITS:
+        elif is_dependent and follows:
+            remedy = "none", "weighing one apart by the other would lose more evidence than is counted twice"
+        elif is_dependent:
             remedy = "none", "two people too seldom agree on both for it to matter"
         else:
             remedy = finding.remedy, finding.reason
-        decided[first, second] = replace(finding, remedy=remedy[0], reason=remedy[1])
+        decided[pair] = replace(finding, remedy=remedy[0], reason=remedy[1])
     kept = tuple(replace(each, given=parents[each.name]) for each in comparisons if each.name not in dropped)
-    return kept, [decided[finding.first.name, finding.second.name] for finding in findings]
+    return kept, [decided[pair] for pair in measured]

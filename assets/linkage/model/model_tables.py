@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from badgelink.assets.linkage.comparisons.comparison import STRATA, Comparison
 from badgelink.assets.linkage.comparisons.declared import BUILT_IN, for_extras
-from badgelink.assets.linkage.model.dependence import Finding
+from badgelink.assets.linkage.model.agreement import Finding
 from badgelink.assets.linkage.model.layout import Cell, Layout
 from badgelink.assets.linkage.model.models import MODELS, Model
 from badgelink.assets.linkage.model.weights import Fit, Weights
@@ -87,14 +87,18 @@ def read_comparisons(table: pa.Table) -> tuple[Layout, list[Extra]]:
 def dependence_table(findings: Sequence[Finding]) -> pa.Table:
     return pa.table(
         {
-            "first_field": pa.array([each.first.field for each in findings], pa.string()),
-            "second_field": pa.array([each.second.field for each in findings], pa.string()),
+            "first_field": pa.array([each.first for each in findings], pa.string()),
+            "second_field": pa.array([each.second for each in findings], pa.string()),
             "agree_given_match": np.array([each.matches.second_given_first for each in findings]),
             "agree_given_non_match": np.array([each.non_matches.second_given_first for each in findings]),
-            "overstated_bits": np.array([each.overstated for each in findings]),
+            "overstated_bits": np.array([each.overstated_bits for each in findings]),
             "remedy": pa.array([each.remedy for each in findings], pa.string()),
             "reason": pa.array([each.reason for each in findings], pa.string()),
             "is_thin": np.array([each.is_thin for each in findings], dtype=bool),
+            **{
+                f"{level}_bits": pa.array([each.combined_bits[n] for each in findings], pa.float64(), from_pandas=True)
+                for n, level in enumerate(("both", "first_only", "second_only", "neither"))
+            },
         }
     )
 

@@ -94,6 +94,10 @@ sources:
           - {name: remedy, data_type: varchar, description: What the model does., config: {meta: {required: true, values: [none, combine, drop, mixture]}}}
           - {name: reason, data_type: varchar, description: Why., config: {meta: {required: true}}}
           - {name: is_thin, data_type: boolean, description: "Whether under 30 pairs could be measured, so that the cell is pooled with pairs at large.", config: {meta: {required: true}}}
+          - {name: both_bits, data_type: double, description: "What agreement on both is worth, measured together. This and the next three are null where they cannot be measured."}
+          - {name: first_only_bits, data_type: double, description: What agreement on the first alone is worth.}
+          - {name: second_only_bits, data_type: double, description: What agreement on the second alone is worth.}
+          - {name: neither_bits, data_type: double, description: What agreement on neither is worth.}
 
       - name: comparisons
         description: "One comparison that the model uses on registrations, as the dependence audit left it."
