@@ -215,7 +215,7 @@ def career_candidates(parents: Parents) -> Tables:
     return across_employers.find_candidates(parents.comparer(), parents.read)
 
 
-@step(reads=[*_COMPARING, "stints", "career_candidates"], writes=["career_weights"])
+@step(reads=[*_COMPARING, "stints", "career_candidates", "employer_weights"], writes=["career_weights"])
 def career_weights(parents: Parents, m_from: str, labels: pa.Table) -> Tables:
     """Estimates what each level is worth across employers, or with none known. Uses model.m_from and the labels."""
     comparer = parents.comparer()

@@ -27,6 +27,7 @@ from badgelink.assets.linkage.clustering.rulings import Rulings, read_rulings
 from badgelink.assets.linkage.model.bits import PER_BIT, probability
 from badgelink.assets.linkage.model.comparing import Comparer
 from badgelink.assets.linkage.model.fitting import Fitter
+from badgelink.assets.linkage.model.model_tables import read_matches
 from badgelink.assets.linkage.model.models import Model
 from badgelink.assets.linkage.model.weights import Fit, Weights
 from badgelink.assets.linkage.profile.groups import Groups
@@ -50,7 +51,9 @@ def find_candidates(comparer: Comparer, read: Read) -> Tables:
 def fit_weights(fitter: Fitter, read: Read) -> dict[Model, Fit]:
     records = fitter.comparer.records
     groups, group_of = _stints(records, read)
-    return fitter.fit_strangers(groups, _named(records, groups), *_candidates(records, read, group_of))
+    among_colleagues = read_matches(fitter.comparer.layout, read("employer_weights"))
+    left, right = _candidates(records, read, group_of)
+    return fitter.fit_strangers(groups, _named(records, groups), left, right, among_colleagues)
 
 
 def score_candidates(comparer: Comparer, weights: Mapping[Model, Weights], read: Read) -> Tables:

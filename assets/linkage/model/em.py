@@ -10,10 +10,10 @@ from badgelink.assets.linkage.model.bits import probability
 from badgelink.assets.linkage.model.layout import Layout
 from badgelink.assets.linkage.model.weights import level_bits
 
-MOST_ITERATIONS = 200
+MOST_ITERATIONS = 200  # a sound fit takes about ten
 PSEUDO_PAIRS = 30  # the starting values weigh as much as this many matches
-_TOLERANCE_BITS = 0.01
-_PSEUDO_EXPOSURE = 50
+_TOLERANCE_BITS = 0.01  # the precision to which bits are stored
+_PSEUDO_EXPOSURE = 50  # the starting prior weighs as much as the matches of this many groups
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Solution:
     is_converged: bool
 
 
-def smoothed(layout: Layout, counts: Array, usual: Array, strength: float = PSEUDO_PAIRS) -> Array:
+def smoothed(layout: Layout, counts: Array, usual: Array, strength: Array | float = PSEUDO_PAIRS) -> Array:
     return (counts + strength * usual) / (layout.block_totals(counts) + strength)
 
 
@@ -61,12 +61,13 @@ def maximise(
     patterns: Patterns,
     start: Array,
     usual: Array,
+    strength: Array,
     u: Array,
     held: Array,
     partners: float,
     prior_of: Callable[[float], float],
 ) -> Solution:
-    """Cells that are `held` keep their starting m. The rest are pulled gently towards `usual`."""
+    """Cells that are `held` keep their starting m. The rest are pulled towards `usual`, as by `strength` matches."""
     cells = (patterns.codes + layout.offsets).astype(np.intp)
     m, iteration = start, 0
     while True:
@@ -75,7 +76,8 @@ def maximise(
         posteriors = probability(total) if patterns.owners is None else one_owner(np.exp2(total), patterns.owners)
         expected = posteriors * patterns.weights
         matches = np.bincount(cells.ravel(), np.tile(expected, len(cells)), len(m))
-        new_m, new_partners = np.where(held, start, smoothed(layout, matches, usual)), prior_of(expected.sum())
+        new_m = np.where(held, start, smoothed(layout, matches, usual, strength))
+        new_partners = prior_of(expected.sum())
         moved = np.abs(np.log2((np.append(new_m, new_partners) + 1e-4) / (np.append(m, partners) + 1e-4))).max()
         m, partners = new_m, new_partners
         if moved < _TOLERANCE_BITS or iteration >= MOST_ITERATIONS:

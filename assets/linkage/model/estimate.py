@@ -13,7 +13,7 @@ from badgelink.assets.linkage.model.models import Model
 from badgelink.assets.linkage.model.weights import Fit, level_bits
 
 CONTACTS = ("work_email", "webmail", "phone")
-_LABEL_SMOOTHING = 10
+_LABEL_SMOOTHING = 10  # EM's m weighs as much as this many labels, so that a level with none is not impossible
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,7 @@ class Observations:
     crowd: float
     pairs: int
     prior_of: Callable[[float], float]
+    matches_elsewhere: Array | None = None  # of another class, on the fields whose m is the same in both
 
 
 def estimate(layout: Layout, model: Model, seen: Observations, m_from: str) -> Fit:
@@ -34,6 +35,10 @@ def estimate(layout: Layout, model: Model, seen: Observations, m_from: str) -> F
     u = (seen.non_matches + 1) / (strangers + 1 / layout.starting_u)
     u = np.where(layout.is_tied, u / layout.block_totals(u), u)
     usual = np.where(layout.is_tied, u, layout.starting_m(model))
+    strength = np.full(len(usual), float(PSEUDO_PAIRS))
+    if seen.matches_elsewhere is not None:
+        usual = smoothed(layout, seen.matches_elsewhere, usual)
+        strength += layout.block_totals(seen.matches_elsewhere)
     unmeasured = layout.is_tied & (strangers < PSEUDO_PAIRS)
     held = layout.of(*model.fixed) | unmeasured
     sources = np.where(held, "default", "em").astype(object)
@@ -42,7 +47,7 @@ def estimate(layout: Layout, model: Model, seen: Observations, m_from: str) -> F
     start = np.where(held | np.isnan(m_bootstrap), usual, m_bootstrap)
 
     def solve(start: Array, held: Array) -> Solution:
-        return maximise(layout, seen.patterns, start, usual, u, held, model.partners, seen.prior_of)
+        return maximise(layout, seen.patterns, start, usual, strength, u, held, model.partners, seen.prior_of)
 
     solution, notes = solve(start, held), []
     m_em, first = np.where(held, np.nan, solution.m), solution
@@ -81,6 +86,7 @@ def estimate(layout: Layout, model: Model, seen: Observations, m_from: str) -> F
         iterations=first.iterations,
         is_converged=first.is_converged,
         notes=tuple(notes),
+        matches=solution.matches,
     )
 
 

@@ -18,7 +18,7 @@ from badgelink.assets.linkage.model.comparing import Compared, Comparer
 from badgelink.assets.linkage.model.em import Patterns, partners_given
 from badgelink.assets.linkage.model.estimate import Observations, estimate
 from badgelink.assets.linkage.model.models import COLLEAGUES, MODELS, MOVERS, UNPLACED, Model, model_of
-from badgelink.assets.linkage.model.sampling import RANDOM_PAIRS, count_non_matches, pairs_sharing
+from badgelink.assets.linkage.model.sampling import NAME_PARTS, RANDOM_PAIRS, count_non_matches, pairs_sharing
 from badgelink.assets.linkage.model.weights import Fit, fixed_bits
 from badgelink.assets.linkage.profile.groups import Groups
 
@@ -64,8 +64,15 @@ class Fitter:
         non_matches[comparer.layout.of(EMPLOYER.name)] = RANDOM_PAIRS * np.array(by_level)
         return {COLLEAGUES: self._fit(COLLEAGUES, compared, weights, len(left), non_matches, staff.total, exposure)}
 
-    def fit_strangers(self, groups: Groups, members: Array, left: Array, right: Array) -> dict[Model, Fit]:
-        """The weights for two stints at different employers, and for two of which one has no employer."""
+    def fit_strangers(
+        self, groups: Groups, members: Array, left: Array, right: Array, among_colleagues: Array
+    ) -> dict[Model, Fit]:
+        """The weights for two stints at different employers, and for two of which one has no employer.
+
+        A change of job makes nobody a worse typist, so the matches `among_colleagues` count towards m for the name.
+        Left to itself, EM would take a crowd of near namesakes for people who misspell their names when they move.
+        """
+        typing = among_colleagues * self.comparer.layout.of(*NAME_PARTS)
         comparer, generator, fits = self.comparer, np.random.default_rng(0), {}
         classes = model_of(verdicts_on(Pairs(comparer.records, groups, left, right))(EMPLOYER).levels)
         crowd, has_employer = max(len(members), _FEWEST_STRANGERS), groups.pools["employer"].first[members] >= 0
@@ -82,7 +89,7 @@ class Fitter:
             drawn = in_class[evenly(len(in_class), _MOST_FITTED)]
             compared = comparer.compare(groups, left[drawn], right[drawn])
             weights = np.full(len(drawn), len(in_class) / max(len(drawn), 1))
-            fits[model] = self._fit(model, compared, weights, len(in_class), non_matches, crowd, pairs / crowd)
+            fits[model] = self._fit(model, compared, weights, len(in_class), non_matches, crowd, pairs / crowd, typing)
         # EM's prior is for any two stints. Merging discounts a pair for each rival that is found, so it needs the
         # prior of two stints that have none, which is higher for each of them by the partners that a stint usually has.
         partners = fits[MOVERS].partners
@@ -98,6 +105,7 @@ class Fitter:
         non_matches: Array,
         crowd: int,
         exposure: float,
+        matches_elsewhere: Array | None = None,
     ) -> Fit:
         """`compared` is a weighted sample of the class's `pairs` candidates.
 
@@ -110,6 +118,7 @@ class Fitter:
             crowd=crowd,
             pairs=pairs,
             prior_of=partners_given(exposure, model.partners),
+            matches_elsewhere=matches_elsewhere,
         )
         return estimate(self.comparer.layout, model, seen, self.m_from)
 

@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from badgelink.assets.linkage.arrays.codes import Array
 from badgelink.assets.linkage.comparisons.comparison import STRATA, Comparison
 from badgelink.assets.linkage.comparisons.declared import BUILT_IN, for_extras
 from badgelink.assets.linkage.model.agreement import Finding
@@ -34,6 +35,7 @@ def weight_table(layout: Layout, fits: Mapping[Model, Fit]) -> pa.Table:
             "source": fit.sources[index] if cell.number else "default",
             **{name: _measured(getattr(fit, name)[index], cell) for name in _ESTIMATES},
             "is_thin": bool(fit.is_thin[index]),
+            "matches": fit.matches[index],
             "pairs": fit.pairs,
             "partners": float(fit.partners),
             "crowd": float(fit.crowd),
@@ -59,6 +61,12 @@ def read_weights(layout: Layout, *tables: pa.Table) -> dict[Model, Weights]:
                 raise StaleTableError
             weights[model] = Weights(np.array([stored[cell] for cell in cells]), rows[0]["partners"], rows[0]["crowd"])
     return weights
+
+
+def read_matches(layout: Layout, table: pa.Table) -> Array:
+    """The matches that one class's weight table expects in each cell."""
+    stored = {(row["comparison"], row["level"]): row["matches"] for row in table.to_pylist()}
+    return np.array([stored.get((cell.comparison.name, cell.code), 0.0) for cell in layout.cells])
 
 
 def comparison_table(chosen: Sequence[Comparison], extras: Sequence[Extra], notice: str | None) -> pa.Table:

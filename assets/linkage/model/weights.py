@@ -11,7 +11,7 @@ from badgelink.assets.linkage.model.comparing import Compared
 from badgelink.assets.linkage.model.layout import Layout
 from badgelink.assets.linkage.model.models import MODELS, Model
 
-_NEVER = 1e-9
+_NEVER = 1e-9  # stands for an m of zero, which has no logarithm
 _MOST_ROWS = 63  # beyond this a large group would draw in everything near it, and so grow larger
 
 
@@ -30,6 +30,7 @@ class Fit(Weights):
 
     m: Array
     u: Array
+    matches: Array  # how many are expected on each level
     sources: Array
     m_bootstrap: Array
     m_em: Array

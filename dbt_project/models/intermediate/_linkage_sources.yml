@@ -153,6 +153,7 @@ sources:
           - {name: m_em, data_type: double, description: m by expectation maximisation., config: {meta: {min: 0, max: 1}}}
           - {name: m_labels, data_type: double, description: m among pairs labelled the same., config: {meta: {min: 0, max: 1}}}
           - {name: is_thin, data_type: boolean, description: "Whether under 30 pairs stand behind it, so that it leans on its starting value.", config: {meta: {required: true}}}
+          - {name: matches, data_type: double, description: The candidate pairs on this level that are expected to be matches., config: {meta: {required: true, min: 0}}}
           - {name: pairs, data_type: bigint, description: Candidate pairs in the class., config: {meta: {required: true, min: 0}}}
           - {name: partners, data_type: double, description: "The matches that a group has in the class. The prior odds are this over `crowd`.", config: {meta: {required: true, min: 0}}}
           - {name: crowd, data_type: double, description: "The people that a group could be paired with.", config: {meta: {required: true, min: 1}}}
