@@ -83,3 +83,15 @@ def test_the_profile_can_be_read_by_a_person(portfolio, tmp_path):
         ("marlow",),
         ("quist",),
     ]
+
+
+def test_the_profile_takes_its_counts_from_dbts_frequency_tables(linked_crowd):
+    db = copy_of(linked_crowd, linking.profiles.reads)
+    db.execute("update surname_frequencies set people = 1; update employer_frequencies set people = 1000")
+    for name, table in linking.profiles(db, **INPUTS).items():
+        db.register(name, table)
+    surnames = "select mode(people), max(people) from field_values where field = 'surname'"
+    [(usual, most)] = db.sql(surnames).fetchall()
+    assert usual == 1
+    assert most <= 3  # spellings such as Müller and Mueller are added up
+    assert db.sql("select mode(employer_people) from employers where field = 'company'").fetchall() == [(1000,)]

@@ -132,9 +132,11 @@ def resolve(
     of_row = np.where(work >= 0, at(of_domain, work), at(of_spelling, spelt)).astype(np.int32)
     of_company, count = of_spelling[joined], len(domains) + len(spellings)
     company_people = companies.totals(counted)
-    # The table counts by company name. An employer known mostly by its domain keeps its own, larger count.
-    by_domain = Frequencies.count(names, of_row, count).people
-    frequencies = Frequencies(np.maximum(np.bincount(of_company, company_people, count), by_domain).astype(np.int64))
+    # The table counts by company name, so it cannot see those who give only their employer's email address.
+    persons = combine(names, of_row)
+    is_unseen = np.bincount(persons, company >= 0) == 0
+    unseen = np.bincount(of_row[firsts(persons)][is_unseen] + 1, minlength=count + 1)[1:]
+    frequencies = Frequencies(np.bincount(of_company, company_people, count).astype(np.int64) + unseen)
     sorted_domains = Domains(domains, respelt, np.where(is_public, MISSING, of_domain[respelt]))
     return of_row, Employers(of_company, frequencies, companies, company_people), sorted_domains
 

@@ -19,10 +19,10 @@ def holdings(stand_ins: Array, codes: Array) -> tuple[Array, Array]:
     return Pool.of(stand_ins, codes, int(stand_ins.max(initial=-1)) + 1).entries
 
 
-def told_apart(names: Array, companies: Array, contacts: Sequence[Array]) -> tuple[Array, Array]:
+def told_apart(names: Array, companies: Array, contacts: Sequence[Array]) -> Array:
     """A name and a workplace stand in for a person, unless the name has far more emails or phones than workplaces.
 
-    Then it is a crowd of namesakes, and each email or phone counts. Gives the new codes, and the rows of crowds.
+    Then it is a crowd of namesakes, and each email or phone counts. Gives a code for each row's person.
     """
     count, is_crowd = int(names.max(initial=-1)) + 1, np.zeros(len(names), dtype=bool)
     rows = np.flatnonzero(np.bincount(names, minlength=count).take(names) > _CONTACTS_PER_WORKPLACE)
@@ -32,7 +32,7 @@ def told_apart(names: Array, companies: Array, contacts: Sequence[Array]) -> tup
         is_many = Pool.of(names[rows], contact[rows], count).sizes > _CONTACTS_PER_WORKPLACE * workplaces
         crowd = rows[is_many[names[rows]] & ~is_crowd[rows]]
         telling[crowd], is_crowd[crowd] = contact[crowd], True
-    return combine(names, telling) if is_crowd.any() else names, is_crowd
+    return combine(names, telling) if is_crowd.any() else names
 
 
 @dataclass(frozen=True)

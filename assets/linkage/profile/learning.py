@@ -32,7 +32,7 @@ class Portfolio:
     column: Callable[[str], pa.ChunkedArray]  # one at a time, as their text is large
     order: Array  # of the rows, namesakes together. It is set by their content, so that ties always break alike
     extras: Sequence[str]  # the columns of the extra fields
-    counted: Mapping[str, pa.Table]  # for surname, company and domain: (text, people)
+    counted: Mapping[str, pa.Table]  # for surname and company: (text, people)
 
 
 def learn_profile(portfolio: Portfolio, workers: Executor) -> Tables:
@@ -50,7 +50,7 @@ def learn_profile(portfolio: Portfolio, workers: Executor) -> Tables:
     respelt, spellings = Spellings.of(name_texts)
     given, surname = at(respelt, typed[0::2]), at(respelt, typed[1::2])
     company, *contacts = (encoding[field].result()[0] for field in ("company", "mailbox", "domain", "phone"))
-    persons, is_crowd = told_apart(either_order(given, surname), company, contacts)
+    persons = told_apart(either_order(given, surname), company, contacts)
     employer, employers, domains = resolve(
         *encoding["company"].result(), *encoding["domain"].result(), persons, portfolio.counted["company"]
     )
@@ -75,10 +75,7 @@ def learn_profile(portfolio: Portfolio, workers: Executor) -> Tables:
     as_typed = (Frequencies.count(stand_ins, part, len(spellings)).people for part in (given, surname))
     given, surname = in_order(given, surname, email, len(order), *as_typed)
     givens = Names(spellings, Frequencies.count(stand_ins, given, len(spellings)), is_given=True)
-    # The table knows nothing of swapped names or crowds of namesakes, whose surnames keep their own count.
-    in_table = np.bincount(respelt, name_texts.totals(portfolio.counted["surname"]), len(spellings)).astype(np.int64)
-    in_table[surname[is_crowd & (surname >= 0)]] = 0
-    people = np.where(in_table > 0, in_table, Frequencies.count(stand_ins, surname, len(spellings)).people)
+    people = np.bincount(respelt, name_texts.totals(portfolio.counted["surname"]), len(spellings)).astype(np.int64)
     surnames = Names(spellings, Frequencies(people), is_given=False)
     overlap = workers.submit(name_overlap, given, surname, codes["country"], stand_ins, givens, surnames)
     named = NamedRows(given, surname, givens, surnames)

@@ -1,12 +1,23 @@
--- A distinct name at an employer stands in for a person, as in surname_frequencies.
-with stand_ins as (
-    select company_key, min(company) as company
+-- A distinct name at an employer stands in for a person, or for a crowd of namesakes, as in surname_frequencies.
+with employed as not materialized (
+    select company_key, company, hash(company_key, given_key, surname_key) as name, email, phone_key
     from {{ ref('registrations') }}
     where company_key is not null and coalesce(given_key, surname_key) is not null
-    group by company_key, given_key, surname_key
 ),
 
-spellings as (select company_key, company, count(*) as people from stand_ins group by all)
+names as (select company_key, name, min(company) as company, count(*) as registrations from employed group by all),
+
+crowds as (
+    select name, greatest(count(distinct email), count(distinct phone_key)) as contacts
+    from employed
+    where name in (select name from names where registrations > 6)
+    group by name
+    having contacts > 6
+),
+
+spellings as (
+    select company_key, company, sum(coalesce(contacts, 1)) as people from names left join crowds using (name) group by all
+)
 
 select
     company_key,
