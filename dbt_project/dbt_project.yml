@@ -6,6 +6,11 @@ flags:
 
 models:
   badgelink:
-    +materialized: table
-    +contract:
-      enforced: true
+    staging:
+      +materialized: ephemeral
+    intermediate:
+      +materialized: ephemeral
+    marts:
+      +materialized: table
+      +contract:
+        enforced: true

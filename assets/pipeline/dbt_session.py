@@ -29,7 +29,8 @@ class Session:
     def answer(self, task: str, database: str = "", models: tuple[str, ...] = ()) -> str | None:
         try:
             if task == "run":
-                invoke(["run", "--no-populate-cache", "--select", *models], Path(database), self.manifest)
+                command = ["build", "--exclude-resource-type", "unit_test", "--select", *models]
+                invoke(command, Path(database), self.manifest)
             else:
                 describe = {TABLES: self._tables, LINEAGE: self._lineage}[task]
                 self._keep(task, json.dumps(describe()).encode())

@@ -46,11 +46,12 @@ def cache_folder() -> Path:
 
 
 def _project_files() -> list[Path]:
-    return [*PROJECT.glob("[!.]*.yml"), *(PROJECT / "models").rglob("*"), *(PROJECT / "macros").rglob("*")]
+    folders = ("models", "macros", "seeds", "tests")
+    return [*PROJECT.glob("[!.]*.yml"), *(path for name in folders for path in (PROJECT / name).rglob("*"))]
 
 
 def _fingerprint(paths: Iterable[Path], packages: Iterable[str]) -> str:
-    digest = hashlib.sha256(" ".join(map(version, packages)).encode())
+    digest = hashlib.sha256(" ".join([str(PROJECT), *map(version, packages)]).encode())  # seeds are found by path
     for path in sorted(paths):
         if path.is_file() and "__pycache__" not in path.parts:
             digest.update(path.name.encode() + path.read_bytes())

@@ -44,11 +44,6 @@ def write_csv(table: pa.Table, path: Path) -> None:
         pyarrow.csv.write_csv(pa.table(columns, names=headings), file)
 
 
-def unguarded(column: pa.Array | pa.ChunkedArray) -> pa.Array | pa.ChunkedArray:
-    """A text column of a CSV file that `write_csv` wrote, without the apostrophes that it added."""
-    return pc.replace_substring_regex(column, f"^'({_FORMULA_START})", r"\1")
-
-
 def write_workbook(sheets: Mapping[str, pa.Table], path: Path) -> None:
     """One worksheet per table. A table that is too long for one goes on in `name 2`, `name 3` and so on."""
     try:

@@ -1,42 +1,74 @@
-{% macro legal_forms() -%}
-{{ any_of('ltd, limited, plc, llp, llc, l l c, inc, incorporated, corp, corporation, co, company, pty, pvt, private, pte,
-    gmbh, mbh, ag, kg, kgaa, ohg, gbr, ug, se, e v, e k, sa, s a, sas, s a s, sarl, s a r l, sasu, eurl, cie, sl, s l, slu,
-    s l u, s a u, srl, s r l, spa, s p a, snc, s n c, bv, b v, nv, n v, vof, bvba, ab, as, a s, asa, aps, oy, oyj, sti,
-    sp z o o, s r o, kft, lda, ltda, de cv, de c v, kk, k k, sdn, bhd, ооо') }}
+{# The rows with `company_key`, `title_key` and `function_key`.
+   The distinct values are read from `values_from`: a second look at `rows` would make DuckDB store them all. #}
+{% macro with_work_keys(rows, values_from) -%}
+select typed_rows.*, company_key, title_key, function_key
+from {{ rows }} as typed_rows
+left join ({{ company_keys(values_from) }}) as companies on companies.typed = company
+left join ({{ title_keys(values_from) }}) as titles on titles.typed = job_title
 {%- endmacro %}
 
-{# Answers that name no employer, and so must never make colleagues of strangers. #}
-{% macro no_employer_words() -%}
-{{ any_of('na, freelancer?, self, self ?employed, independent, individual, private, personal, retired, student, unemployed,
-    consultant, home, privat, privatperson, selbs?t?sta?e?ndig, freiberuflich, freiberufler(in)?, rentner, independante?,
-    particulier, auto ?entrepreneur, etudiante?, retraitee?, autonom[oa], particular, independiente, estudiante,
-    privato, liber[oa] professionista, studente, zzp, zzper, zelfstandige?, prive, test') }}
+
+{# Each company as typed, and without its legal form, article or "(UK)". A name that is only a legal form, such as SAS,
+   stays. "Freelance" and its like are left out, as they must never make colleagues of strangers. #}
+{% macro company_keys(rows) -%}
+with recursive companies as (
+    select typed, {{ fold('bare') }} as folded
+    from (
+        select typed, if(contains(typed, ' ('), regexp_replace(typed, ' \([^)]*\)?', '', 'g'), typed) as bare
+        from (select distinct company as typed from {{ rows }}))
+),
+
+employers as (
+    select typed, replace(if(starts_with(folded, 'the '), folded[5:], folded), ' and ', ' ') as name
+    from companies
+    anti join {{ listed('no employer opening') }} as openings
+        on split_part(folded, ' ', 1) = split_part(word, ' ', 1) and starts_with(folded || ' ', word || ' ')
+    where {{ unless_filler('folded') }} not in {{ listed('no employer') }}
+),
+
+-- Each round takes one form off the end: "GmbH & Co. KG" takes three.
+shortened as (
+    select typed, name from employers
+    union all
+    select typed, left(name, -length(word) - 1)
+    from shortened
+    join {{ listed('legal form') }} as forms
+        on split_part(name, ' ', -1) = split_part(word, ' ', -1) and ends_with(name, ' ' || word)
+    where length(name) < 200
+)
+
+select typed, min(name) as company_key from shortened group by typed
 {%- endmacro %}
 
-{# A company without its legal form, article or "(UK)". A name that is only a legal form, such as SAS, stays. #}
-{% macro company_key(folded) -%}
-if(regexp_full_match({{ folded }}, '{{ no_employer_words() }}|{{ filler_words() }}'), null,
-    regexp_replace(replace({{ folded }}, ' and ', ' '), '^the |( {{ legal_forms() }})+$', '', 'g'))
-{%- endmacro %}
 
-{% macro title_key(folded) -%}
-{%- set abbreviations = {
-    'mgr': 'manager', 'sr|snr': 'senior', 'jr|jnr': 'junior', 'dir': 'director', 'asst': 'assistant', 'exec': 'executive',
-    'mktg': 'marketing', 'ops': 'operations', 'vice president': 'vp', 'chief executive( officer)?': 'ceo',
-    'md': 'managing director'} -%}
-{%- for _ in abbreviations %}regexp_replace({% endfor -%}
-{{ unless_filler(folded) }}
-{%- for short, long in abbreviations.items() %}, '\b({{ short }})\b', '{{ long }}', 'g'){% endfor -%}
-{%- endmacro %}
+{# Each job title as typed, with one spelling for each abbreviation, and with its rank taken out: people are promoted
+   far more often than they change trade. #}
+{% macro title_keys(rows) -%}
+with lists as (
+    select
+        list([word, meaning] order by length(word) desc, word) filter (kind = 'title abbreviation') as abbreviations,
+        list(word) filter (kind = 'rank word') as rank_words,
+        list(word order by length(word) desc, word) filter (kind = 'rank ending') as rank_endings
+    from {{ ref('stg_words') }}
+),
 
-{# What a title says once the rank is taken out: people are promoted far more often than they change trade. #}
-{% macro function_key(title_key) -%}
-{%- set rank = any_of('senior, junior, chief, head, vp, svp, evp, director, directora, manager, managerin, executive, officer,
-    assistant, assistante, associate, lead, leader, specialist, coordinator, deputy, global, of, the, and, for,
-    (bereichs|abteilungs|team)?leiter(in)?, leitung, direktor(in)?, assistent(in|e)?, referent(in)?, mitarbeiter(in)?,
-    sachbearbeiter(in)?, directeur, directrice, responsable, chef, cheffe, chargee?, adjointe?, de, du, des, la, del, jef[ea],
-    gerente, asistente, auxiliar, direttore, direttrice, responsabile, addett[oa], capo, di, hoofd, medewerker, van') -%}
-if({{ title_key }} is null, null, coalesce(nullif(trim(regexp_replace(
-    regexp_replace({{ title_key }}, '\b{{ rank }}\b|s?(leiter|leitung|direktor|directeur|manager|assistent|medewerker|mitarbeiter)(in)?\b', '', 'g'),
-    ' +', ' ', 'g')), ''), 'general'))
+titles as (
+    select typed, rank_words, rank_endings,
+        trim(list_reduce(
+            abbreviations, lambda title, pair: [replace(title[1], ' ' || pair[1] || ' ', ' ' || pair[2] || ' ')],
+            [' ' || folded || ' '])[1]) as title_key
+    from {{ folded_values(rows, 'job_title') }}
+    cross join lists
+    where {{ unless_filler('folded') }} is not null
+)
+
+select typed, title_key,
+    string_split(title_key, ' ')
+        .list_filter(lambda word: not list_contains(rank_words, word))
+        .list_transform(lambda word: left(
+            word, length(word) - coalesce(length(list_filter(rank_endings, lambda ending: ends_with(word, ending))[1]), 0)))
+        .list_filter(lambda word: word != '')
+        .array_to_string(' ') as trade,
+    coalesce(nullif(trade, ''), 'general') as function_key
+from titles
 {%- endmacro %}

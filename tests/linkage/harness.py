@@ -6,26 +6,16 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import duckdb
-import jinja2
 import pyarrow as pa
 
 from badgelink.assets.intake.editions import find_editions
 from badgelink.assets.intake.reader import read_edition
 from badgelink.assets.linking import STEPS, step_inputs
-from badgelink.assets.pipeline.project import PROJECT
+from badgelink.assets.normalising import load_seeds, model_sql
 from badgelink.assets.settings import load_settings
 from badgelink.assets.store.loading import with_first_keys
 
-MACROS = "".join(
-    (PROJECT / f"macros/{name}.sql").read_text()
-    for name in ("text", "names", "contacts", "work", "places", "normalised")
-)
-MODELS = {
-    model.partition("/")[2]: jinja2.Template(MACROS + (PROJECT / f"models/{model}.sql").read_text()).render(
-        ref=str, source=lambda _, table: table, config=lambda **_: ""
-    )
-    for model in ("staging/registrations", "staging/scans", "marts/surname_frequencies", "marts/employer_frequencies")
-}
+MODELS = ("registrations", "scans", "surname_frequencies", "employer_frequencies")
 LINKS = pa.schema({"left_key": pa.int64(), "right_key": pa.int64(), "is_same": pa.bool_(), "weight": pa.float64()})
 
 
@@ -47,8 +37,9 @@ def stage(data):
     editions = [with_first_keys(read_edition(edition, settings)) for edition in find_editions(data)]
     for table in ("raw_registrations", "raw_scans"):
         db.register(table, pa.concat_tables(getattr(edition, table) for edition in editions))
-    for model, sql in MODELS.items():
-        db.execute(f"create table {model} as {sql}")
+    load_seeds(db)
+    for model in MODELS:
+        db.execute(f"create table {model} as {model_sql(model)}")
     return db, settings
 
 

@@ -28,7 +28,8 @@ def specs(definitions):
 
 def test_one_graph_leads_from_the_exports_to_the_report(specs):
     parents = {key: {dep.asset_key for dep in spec.deps} for key, spec in specs.items()}
-    assert [key for key in TopologicalSorter(parents).static_order() if not parents[key]] == [asset_key("exports")]
+    seeds = {asset_key(name) for name, table in declared_tables().items() if table.materialized == "seed"}
+    assert {key for key in TopologicalSorter(parents).static_order() if not parents[key]} - seeds == {asset_key("exports")}
     assert set(specs) - set().union(*parents.values()) == {asset_key("report")}
 
 
@@ -45,7 +46,7 @@ def test_every_dbt_model_has_column_lineage(specs):
     lineage = {
         name: specs[asset_key(name)].metadata["dagster/column_lineage"].deps_by_column
         for name, table in declared_tables().items()
-        if not table.source
+        if not table.source and table.materialized != "seed"
     }
     assert all(any(columns.values()) for columns in lineage.values())
     assert lineage["registrations"]["email"] == [dg.TableColumnDep(asset_key("raw_registrations"), "email")]

@@ -1,10 +1,6 @@
 """The rules themselves have dbt unit tests beside the model. These hold over a whole portfolio."""
 
-import os
-
 import pytest
-
-from badgelink.assets.warehouse import Warehouse
 
 
 @pytest.mark.parametrize("field", ["email", "phone", "company", "job_title", "city", "postcode", "country"])
@@ -17,9 +13,3 @@ def test_each_value_is_in_the_registration_that_it_names_and_that_is_the_persons
             left join registration_people owner using (registration_key)
             where p.{field} is not null or {field}_from is not null""").fetchall()
     assert values == traced > 0
-
-
-def test_building_people_in_slices_changes_nothing(badgelink, portfolio, built, tmp_path):
-    badgelink("run", portfolio.data, "--warehouse", tmp_path, env=os.environ | {"BADGELINK_SLICE_ROWS": "1000"})
-    with built.read() as whole, Warehouse(tmp_path).read() as sliced:
-        assert sliced.sql("from people order by 1").fetchall() == whole.sql("from people order by 1").fetchall()

@@ -23,7 +23,7 @@ def test_no_csv_cell_starts_a_formula_and_all_read_back(tmp_path_factory, texts)
     with path.open(encoding="utf-8-sig", newline="") as file:
         cells = [cell for (cell,) in csv.reader(file)]
     assert not any(cell.lstrip().startswith(tuple("=+-@")) for cell in cells)
-    assert sheets.unguarded(pa.array(cells)).to_pylist() == ["=heading", *texts]
+    assert [cell.removeprefix("'") for cell in cells] == ["=heading", *texts]
 
 
 def test_a_workbook_keeps_text_as_text_and_numbers_as_numbers(tmp_path):

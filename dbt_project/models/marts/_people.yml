@@ -79,6 +79,7 @@ unit_tests:
       - {input: ref('surname_frequencies'), rows: [{surname_key: smith, people: 40}, {surname_key: smtih, people: 1}]}
       - {input: ref('standing_consents'), rows: []}
       - {input: ref('marketing_consents'), rows: []}
+      - &fillers {input: ref('stg_words'), format: sql, rows: "select 'filler' as kind, 'n a' as word"}
     expect:
       format: csv
       rows: |
@@ -132,6 +133,7 @@ unit_tests:
       - {input: ref('surname_frequencies'), rows: []}
       - {input: ref('standing_consents'), rows: []}
       - {input: ref('marketing_consents'), rows: []}
+      - *fillers
     expect:
       format: csv
       rows: |
@@ -168,6 +170,7 @@ unit_tests:
       - {input: ref('surname_frequencies'), rows: []}
       - {input: ref('standing_consents'), rows: []}
       - {input: ref('marketing_consents'), rows: []}
+      - *fillers
     expect:
       format: csv
       rows: |

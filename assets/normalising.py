@@ -1,0 +1,82 @@
+"""The dbt project's own SQL, run without dbt, so that rows from outside are normalised exactly as a run would do it.
+
+dbt takes seconds to start. The models that normalise use nothing of it but `ref`, `source` and the project's macros,
+so Jinja alone can render them.
+"""
+
+from functools import cache
+from pathlib import Path
+
+import duckdb
+import jinja2
+import pyarrow as pa
+
+from badgelink import dbt_project
+from badgelink.assets.intake.tables import SCHEMAS
+from badgelink.assets.warehouse import connect
+
+_PROJECT = Path(dbt_project.__file__).parent
+# In a run, these models choose the editions to work on. Here every row is wanted.
+_ENTRANCES = {"stg_registrations": "raw_registrations", "stg_scans": "raw_scans"}
+
+
+def normalise(rows: pa.Table) -> pa.Table:
+    """Raw rows as the `scans` model gives them: names split and every key added, in the order that they came.
+
+    `rows` has any of the columns of `raw_scans`, such as `full_name`, `email` and `company`. Those that it lacks are
+    null, and others are left out. No warehouse is needed.
+    """
+    schema = SCHEMAS["raw_scans"]
+    columns = {each.name: rows[each.name] if each.name in rows.column_names else pa.nulls(len(rows)) for each in schema}
+    positions = pa.array(range(len(rows)), pa.int32())
+    with connect() as db:
+        # Joins shuffle rows, so the line number is borrowed to put them back in order.
+        db.from_arrow(pa.table(columns | {"source_line": positions}).cast(schema)).create("raw_scans")
+        load_seeds(db)
+        normalised = db.sql(model_sql("scans")).order("source_line").to_arrow_table()
+    lines = columns["source_line"].cast(pa.int32())
+    return normalised.set_column(normalised.column_names.index("source_line"), "source_line", lines)
+
+
+def load_seeds(db: duckdb.DuckDBPyConnection) -> None:
+    """Give a connection the project's seeds, as temporary tables."""
+    for seed in sorted(_PROJECT.glob("seeds/*.csv")):
+        headings = seed.read_text(encoding="utf-8").partition("\n")[0].split(",")
+        db.execute(
+            f"create or replace temp table {seed.stem} as from read_csv(?, header = true, auto_detect = false, columns = ?)",
+            [str(seed), dict.fromkeys(headings, "varchar")],
+        )
+
+
+@cache
+def model_sql(name: str) -> str:
+    """The query of a stored model. It reads sources, seeds and other stored models by their bare names."""
+    ephemeral: dict[str, str] = {}
+
+    def ref(parent: str) -> str:
+        if parent in _ENTRANCES:
+            return _ENTRANCES[parent]
+        if parent.startswith(("stg_", "int_")) and parent not in ephemeral:
+            ephemeral[parent] = render(parent)
+        return parent
+
+    def render(model: str) -> str:
+        [path] = _PROJECT.glob(f"models/*/{model}.sql")
+        return jinja2.Template(path.read_text(encoding="utf-8")).render(context | macros)
+
+    context = {"ref": ref, "source": lambda _, table: table, "config": lambda **_: "", "is_incremental": lambda: False}
+    macros = vars(_macros().make_module(context))
+    query = render(name)
+    parents = ", ".join(f"{parent} as (\n{sql}\n)" for parent, sql in ephemeral.items())
+    return f"with {parents} from (\n{query}\n)" if parents else query
+
+
+def fold_sql(text: str) -> str:
+    """SQL that folds an expression as the project's keys are folded: lower case, no accents and no punctuation."""
+    return str(vars(_macros().module)["fold"](text))
+
+
+@cache
+def _macros() -> jinja2.Template:
+    files = [path for path in sorted(_PROJECT.glob("macros/*.sql")) if path.stem != "materializations"]
+    return jinja2.Template("\n".join(path.read_text(encoding="utf-8") for path in files))

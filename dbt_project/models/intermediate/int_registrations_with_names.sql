@@ -1,0 +1,1 @@
+{{ with_name_keys(ref('stg_registrations')) }}

@@ -1,0 +1,2 @@
+-- Every raw registration enters here.
+select * from {{ source('intake', 'raw_registrations') }}

@@ -1,0 +1,2 @@
+-- Every raw scan enters here.
+select * from {{ source('intake', 'raw_scans') }}

@@ -1,0 +1,4 @@
+-- Whoever came last time has come before, and nobody attends without a registration.
+select "show", edition
+from {{ ref('edition_attendance') }}
+where retained_people > returning_people or returning_people > people or people > registrations
