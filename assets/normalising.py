@@ -10,6 +10,7 @@ from pathlib import Path
 import duckdb
 import jinja2
 import pyarrow as pa
+import pyarrow.csv
 
 from badgelink import dbt_project
 from badgelink.assets.intake.tables import SCHEMAS
@@ -39,13 +40,13 @@ def normalise(rows: pa.Table) -> pa.Table:
 
 
 def load_seeds(db: duckdb.DuckDBPyConnection) -> None:
-    """Give a connection the project's seeds, as temporary tables."""
+    """Give a connection the project's seeds, as views of text."""
     for seed in sorted(_PROJECT.glob("seeds/*.csv")):
         headings = seed.read_text(encoding="utf-8").partition("\n")[0].split(",")
-        db.execute(
-            f"create or replace temp table {seed.stem} as from read_csv(?, header = true, auto_detect = false, columns = ?)",
-            [str(seed), dict.fromkeys(headings, "varchar")],
-        )
+        types = dict.fromkeys(headings, pa.string())
+        options = pyarrow.csv.ConvertOptions(column_types=types, null_values=[""], strings_can_be_null=True)
+        rows = pyarrow.csv.read_csv(seed, convert_options=options)
+        db.register(seed.stem, rows)
 
 
 @cache

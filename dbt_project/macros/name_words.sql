@@ -81,7 +81,7 @@ select name_id, box, typed, position, commas_before, token, word, suffix, is_par
         when is_aside and (is_honorific or is_degree) then null
         -- Alone in its box, "Lord" or "Dame" is a name, and "Dr" is not.
         when bool_and(is_honorific or is_aside) over part_so_far and is_honorific and (
-            count(*) over rest_of_part > 1 or is_dotted or commas_before > 0 or position > 1
+            count(*) over rest_of_part > 1 or commas_before > 0 or position > 1
             or (box = 'first' and letters in {{ listed('form of address') }})) then null
         -- Brackets after a surname hold another surname.
         when is_aside and box != 'last' and count(*) over (partition by name_id) > 1

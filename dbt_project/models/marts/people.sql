@@ -30,10 +30,8 @@ repeated_companies as (
 repeated_emails as (select hash(email) from {{ ref('registrations') }} group by all having count(*) > 1),
 
 jobs as (
-    select *,
-        company is not null and company not in (from fillers) as has_company,
-        has_company and hash(coalesce(company_key, company)) in (from repeated_companies) as has_usual_company
-    from history
+    select *, has_company and hash(coalesce(company_key, company)) in (from repeated_companies) as has_usual_company
+    from (select *, company is not null and company not in (from fillers) as has_company from history)
 ),
 
 latest as (
