@@ -25,11 +25,13 @@ def normalise(rows: pa.Table) -> pa.Table:
     """Raw rows as the `scans` model gives them: names split and every key added, in the order that they came.
 
     `rows` has any of the columns of `raw_scans`, such as `full_name`, `email` and `company`. Those that it lacks are
-    null, and others are left out. No warehouse is needed.
+    null, but for `scan_key`, which then counts from 0. Others are left out. No warehouse is needed.
     """
     schema = SCHEMAS["raw_scans"]
     columns = {each.name: rows[each.name] if each.name in rows.column_names else pa.nulls(len(rows)) for each in schema}
     positions = pa.array(range(len(rows)), pa.int32())
+    if "scan_key" not in rows.column_names:
+        columns["scan_key"] = positions
     with connect() as db:
         # Joins shuffle rows, so the line number is borrowed to put them back in order.
         db.from_arrow(pa.table(columns | {"source_line": positions}).cast(schema)).create("raw_scans")

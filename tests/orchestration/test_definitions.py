@@ -29,7 +29,9 @@ def specs(definitions):
 def test_one_graph_leads_from_the_exports_to_the_report(specs):
     parents = {key: {dep.asset_key for dep in spec.deps} for key, spec in specs.items()}
     seeds = {asset_key(name) for name, table in declared_tables().items() if table.materialized == "seed"}
-    assert {key for key in TopologicalSorter(parents).static_order() if not parents[key]} - seeds == {asset_key("exports")}
+    assert {key for key in TopologicalSorter(parents).static_order() if not parents[key]} - seeds == {
+        asset_key("exports")
+    }
     assert set(specs) - set().union(*parents.values()) == {asset_key("report")}
 
 
