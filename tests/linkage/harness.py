@@ -90,8 +90,7 @@ def link(data, decisions=(), labels=(), **model):
         for name, table in step(db, **step_inputs(settings, decided, labelled)).items():
             db.from_arrow(table).create(name)
     for view in ("candidate_pairs", "scored_pairs", "match_weights", "model_fits"):
-        sql = jinja2.Template((PROJECT / f"models/marts/{view}.sql").read_text()).render(source=lambda _, table: table)
-        db.execute(f"create view {view} as {sql}")
+        db.execute(f"create view {view} as {model_sql(view)}")
     db.execute("""create table registration_people as
                   select *, cluster_key as person_id from clusters join registrations using (registration_key)""")
     db.execute(

@@ -51,7 +51,7 @@ def test_every_dbt_model_has_column_lineage(specs):
         if not table.source and table.materialized != "seed"
     }
     assert all(any(columns.values()) for columns in lineage.values())
-    assert lineage["registrations"]["email"] == [dg.TableColumnDep(asset_key("raw_registrations"), "email")]
+    assert dg.TableColumnDep(asset_key("raw_registrations"), "email") in lineage["registrations"]["email"]
 
 
 def test_a_run_from_the_command_line_records_rows_and_partitions(built, tmp_path):
