@@ -12,7 +12,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-Text = pa.Array
 Marks = NDArray[np.int32]
 
 # A vendor may renumber `id`, `exhibitor` and `badge`. These say whose row it is.
@@ -65,7 +64,7 @@ def marks_of(registrations: pa.Table, scans: pa.Table) -> pa.Table:
     )
 
 
-def _names(first: Text, last: Text, whole: Text) -> tuple[pa.DictionaryArray, pa.DictionaryArray]:
+def _names(first: pa.Array, last: pa.Array, whole: pa.Array) -> tuple[pa.DictionaryArray, pa.DictionaryArray]:
     """The letters of the given name and of the surname. A whole name is cut at its comma or its first space."""
     if whole.null_count < len(whole):
         bare = pc.replace_substring_regex(whole, _HONORIFICS, "")
@@ -78,7 +77,7 @@ def _names(first: Text, last: Text, whole: Text) -> tuple[pa.DictionaryArray, pa
     return _letters(first, _HONORIFICS + "|"), _letters(last)
 
 
-def _letters(text: Text, also_dropped: str = "") -> pa.DictionaryArray:
+def _letters(text: pa.Array, also_dropped: str = "") -> pa.DictionaryArray:
     coded = pc.dictionary_encode(pc.fill_null(text, ""))
     bare = pc.utf8_normalize(pc.utf8_lower(coded.dictionary), "NFKD")
     return pa.DictionaryArray.from_arrays(
@@ -86,26 +85,26 @@ def _letters(text: Text, also_dropped: str = "") -> pa.DictionaryArray:
     )
 
 
-def _address(email: Text) -> Text:
+def _address(email: pa.Array) -> pa.Array:
     """The first address in each cell."""
     email = pc.if_else(pc.match_substring(email, "@"), pc.utf8_lower(email), None)
     is_untidy = pc.fill_null(pc.match_substring_regex(email, r'[\s<>,;:"()]'), False)
     return pc.replace_with_mask(email, is_untidy, pc.replace_substring_regex(email.filter(is_untidy), _ADDRESS, r"\1"))
 
 
-def _phone(phone: Text) -> Text:
+def _phone(phone: pa.Array) -> pa.Array:
     for separator in " -.()/":
         phone = pc.replace_substring(phone, separator, "")
     return pc.utf8_slice_codeunits(phone, -8)
 
 
-def _by_value(text: Text, tidy: Callable[[Text], Text] = lambda text: text) -> Marks:
+def _by_value(text: pa.Array, tidy: Callable[[pa.Array], pa.Array] = lambda text: text) -> Marks:
     """`_hashed` for a column with many repeats, which tidies and hashes each value once."""
     coded = text if pa.types.is_dictionary(text.type) else pc.dictionary_encode(pc.fill_null(text, ""))
     return _hashed(tidy(coded.dictionary))[coded.indices.to_numpy()]
 
 
-def _hashed(text: Text) -> Marks:
+def _hashed(text: pa.Array) -> Marks:
     marks = np.zeros(len(text), np.uint32)
     values = text.drop_null().cast(pa.binary()).to_numpy(zero_copy_only=False)
     marks[text.is_valid().to_numpy(zero_copy_only=False)] = np.fromiter(map(zlib.crc32, values), np.uint32, len(values))

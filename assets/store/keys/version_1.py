@@ -121,6 +121,6 @@ def _published_rows(warehouse: Warehouse, edition: person_ids.EditionName) -> li
     try:
         with warehouse.read() as db:
             queries = (f'from {table} where "show" = ? and edition = ?' for table in ("registrations", "scans"))
-            return [db.execute(query, edition).to_arrow_table() for query in queries]
+            return [db.sql(query, params=edition).to_arrow_table() for query in queries]
     except BadgelinkError:  # deleted or damaged, which the manual says that a run puts right
         return [None, None]
