@@ -69,6 +69,7 @@ _COMPUTED = {
     "domain": "split_part(email, '@', 2)",
     "edition": """"show" || '/' || edition""",
     "badge": "nullif(ltrim(lower(badge_id), '0'), '')",  # Excel drops leading zeros
+    "registration_id": "nullif(ltrim(lower(registration_id), '0'), '')",
 }
 _DAY = "(coalesce(registered_at::date, make_date(edition_year, 7, 1)) - date '1970-01-01')::integer"
 
@@ -287,8 +288,9 @@ def _matcher(parents: Parents, scans: pa.Table) -> Matcher:
     outside = given.select(", ".join([*columns, *_place(_CONTENT, "scan_key")])).order("place, key").to_arrow_table()
     editions = ", ".join(str(duckdb.ConstantExpression(each)) for each in outside["edition"].unique().to_pylist())
     scanned = f"list_contains([{editions}]::varchar[], {_COMPUTED['edition']})"
-    badges = parents.read("registrations", "registration_key as key", f"{_COMPUTED['badge']} as badge", where=scanned)
-    records = with_badges(with_outside(records, outside), badges, outside["badge"])
+    numbers = (f"{_COMPUTED[name]} as {name}" for name in ("badge", "registration_id"))
+    badges = parents.read("registrations", "registration_key as key", *numbers, where=scanned)
+    records = with_badges(with_outside(records, outside), badges, outside)
     return Matcher(Comparer(records, Layout(FOR_SCANS), parents.workers), people)
 
 

@@ -123,7 +123,7 @@ def _block(comparer: Comparer, groups: Groups, group_of: Array, left_open: tuple
     records = comparer.records
     step_rules = rules.across_employers(records.extras)
     found = steps.candidates(records, groups, _named(records, groups), step_rules, comparer.workers, colleagues=False)
-    return found.and_also("left open before", *(groups.leads[group_of[side]] for side in left_open))
+    return found.and_also("left open", *(groups.leads[group_of[side]] for side in left_open))
 
 
 def _outcomes(records: Records, pairs: Entries, people: Array, rulings: Rulings, review_at: float) -> Tables:

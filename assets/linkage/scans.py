@@ -28,10 +28,12 @@ from badgelink.assets.linkage.arrays.vocabulary import encode
 from badgelink.assets.linkage.blocking import rules
 from badgelink.assets.linkage.blocking.blocks import block_across, keys_of
 from badgelink.assets.linkage.clustering.rulings import read_rulings
+from badgelink.assets.linkage.comparisons.badge import BADGE, BADGE_ALONE, NUMBERS
 from badgelink.assets.linkage.model.bits import PER_BIT, hundredths
 from badgelink.assets.linkage.model.comparing import Compared, Comparer
 from badgelink.assets.linkage.model.em import Patterns, one_owner
 from badgelink.assets.linkage.model.estimate import Observations, estimate
+from badgelink.assets.linkage.model.layout import Layout
 from badgelink.assets.linkage.model.models import MODELS, SCANS
 from badgelink.assets.linkage.model.sampling import RANDOM_PAIRS, count_non_matches
 from badgelink.assets.linkage.model.weights import Fit, Weights, fixed_bits, score
@@ -43,26 +45,30 @@ from badgelink.assets.linkage.tables import evidence_columns
 _MOST_FITTED = 8_000  # scans: a level that one owner in a thousand lands on still shows up
 _STRANGERS_PER_SCAN = 20  # random attendees, for u. More would only repeat the few scans of a small file
 _PSEUDO_SCANS = 5  # the starting odds that a scan is of somebody registered weigh as much as this many scans
+_PSEUDO_OWN, _PSEUDO_OTHERS = 20, 0.1  # scans. Until some show otherwise, one number in 200 is on another's badge
 _ALWAYS_KEPT = 3  # candidates for each scan, so that a reviewer has alternatives to see
 _WORTH_KEEPING = 0.0005  # the probability from which a further candidate is kept, as it would show in a count
 
 
-def with_badges(records: Records, registered: pa.Table, scanned: pa.ChunkedArray) -> Records:
-    """The records with a code for each badge number within its edition.
+def with_badges(records: Records, registered: pa.Table, scanned: pa.Table) -> Records:
+    """The records with a code for each badge number and registration id within its edition.
 
-    `registered` has the key and badge of the registrations in editions with scans, and `scanned` each scan's badge.
+    Both tables have those two columns: `scanned` for each scan, and `registered`, with a key, for the registrations
+    of the editions that have scans.
     """
-    [rows], known = records.rows_of(registered["key"]), records.registrations
-    rows = np.append(rows, np.arange(known, len(records.keys)))
-    numbers, _ = encode(pa.chunked_array(registered["badge"].chunks + scanned.chunks, pa.string()))
-    rows, numbers, editions = rows[numbers >= 0], numbers[numbers >= 0], records.rows["edition"]
-    codes = np.full(len(records.keys), MISSING, dtype=np.int32)
-    codes[rows] = combine(editions[rows], numbers)
-    edition = editions[rows[firsts(codes[rows])]]
-    holders = np.bincount(codes[rows[rows < known]], minlength=len(edition))
+    known, count, editions = records.registrations, len(records.keys), records.rows["edition"]
+    rows = np.append(records.rows_of(registered["key"])[0], np.arange(known, count))
+    used = [kind for kind, name in enumerate(NUMBERS) if scanned[name].null_count < len(scanned)]
+    texts = [chunk for kind in used for table in (registered, scanned) for chunk in table[NUMBERS[kind]].chunks]
+    numbers, _ = encode(pa.chunked_array(texts, pa.string()))
+    kinds, rows = np.repeat(used, len(rows)).astype(np.int32)[numbers >= 0], np.tile(rows, len(used))[numbers >= 0]
+    codes = np.full((len(NUMBERS), count), MISSING, dtype=np.int32)
+    codes[kinds, rows] = found = combine(editions[rows], kinds, numbers[numbers >= 0])
+    edition = editions[rows[firsts(found)]]
+    holders = np.bincount(found[rows < known], minlength=len(edition))
     attendance = np.bincount(editions[:known], minlength=int(editions.max(initial=0)) + 1)
     badges = Badges(edition, np.maximum(holders, 1) / np.maximum(attendance, SMALLEST_CROWD)[edition])
-    return replace(records, rows={**records.rows, "badge": codes}, badges=badges)
+    return replace(records, rows={**records.rows, **dict(zip(NUMBERS, codes, strict=True))}, badges=badges)
 
 
 @dataclass(frozen=True)
@@ -73,10 +79,10 @@ class Matcher:
     people: Array  # of each registration
 
     def fit(self) -> Fit:
-        """The scan model, by EM on a sample of the scans, in which each has one owner at most."""
+        """The scan model, by EM on a sample of the scans that have a name, in which each has one owner at most."""
         scans, editions, layout = self._scans, self._editions, self.comparer.layout
         scan, person = unpack(self._candidates())
-        fitted = scans[self._attendees[editions[scans]] > 0]
+        fitted = scans[(self._attendees[editions[scans]] > 0) & self.comparer.records.is_named[scans]]
         fitted = fitted[evenly(len(fitted), _MOST_FITTED)]
         drawn = np.isin(scan, fitted)
         strangers = self._random_attendees()
@@ -94,7 +100,12 @@ class Matcher:
             # The odds that a scan is of somebody who registered.
             prior_of=lambda owned: (owned + _PSEUDO_SCANS) / (len(fitted) - owned + _PSEUDO_SCANS / SCANS.partners),
         )
-        return estimate(layout, SCANS, seen, "em")
+        fit = estimate(layout, SCANS, seen, "em")
+        chances = one_owner(np.exp2(score(layout, {SCANS: fit}, compared, crowds[drawn]).total / PER_BIT), owners)
+        left, right = group_of[scan[drawn]], group_of[person[drawn]]
+        holding = distinct(np.concatenate([groups.pools[name].shared(left, right)[0] for name in NUMBERS]))
+        holding = holding[self.comparer.records.is_named[person[drawn][holding]]]
+        return _with_badge_alone(layout, fit, own=chances[holding].sum(), checked=len(distinct(owners[holding])))
 
     def match(self, weights: Weights, decisions: pa.Table) -> Tables:
         """scan_candidates, best first for each scan; and decision_conflicts, of registrations and scans alike."""
@@ -191,6 +202,20 @@ class Matcher:
     def _compare(self, groups: Groups, group_of: Array, scan: Array, person: Array) -> Compared:
         compared = self.comparer.compare(groups, group_of[scan], group_of[person])
         return replace(compared, model=np.full(len(scan), MODELS.index(SCANS), dtype=np.int8))
+
+
+def _with_badge_alone(layout: Layout, fit: Fit, own: float, checked: int) -> Fit:
+    """Weighs a number with no name beside it, so that it is as likely to be its holder's as numbers with a name were.
+
+    `checked` scans had a name and some registration's number, and `own` of them were of that registration's person.
+    """
+    odds = (own + _PSEUDO_OWN) / (checked - own + _PSEUDO_OTHERS)
+    same, alone = (layout.offsets[layout.names.index(each.name), 0] + 1 for each in (BADGE, BADGE_ALONE))
+    # A unique number's rarity cancels the crowd in the prior, which leaves it these odds from the other terms.
+    ratio = odds / (fit.partners * 2 ** fit.bits[same])
+    m, u, bits = fit.m.copy(), fit.u.copy(), fit.bits.copy()
+    m[alone], u[alone], bits[alone] = min(ratio, 1), min(1 / ratio, 1), np.log2(ratio)
+    return replace(fit, m=m, u=u, bits=bits)
 
 
 def _ranked(scores: Array, owner: Array, ruled: Array) -> tuple[Array, Array, Array, Array]:

@@ -85,3 +85,34 @@ def test_decisions_that_cannot_hold_are_reported_and_not_applied(data):
         CONTRADICTED: 5,
         GONE: 1,
     }
+
+
+NAMES = [f"{first} {last}" for first in ("Ada", "Bruno", "Carys", "Dmitri", "Elif") for last in ("Hollin", "Varga")]
+
+
+def small_edition(data, scans):
+    """Ten people. The last two were given one badge number."""
+    people = [row(f"R{n}", name, company=f"{name} Ltd", Badge_ID=f"50{min(n, 8)}") for n, name in enumerate(NAMES)]
+    write(data / "show/2026/registrations.csv", people)
+    for name, rows in scans.items():
+        write(data / f"show/2026/scans/{name}.csv", rows)
+    return link(data)
+
+
+def test_a_number_alone_finds_its_one_holder_in_a_small_edition(tmp_path):
+    by_badge = [{"Scan ID": f"badge {number}", "Badge ID": number} for number in ("0500", "501", "508", "777")]
+    by_id = [{"Scan ID": f"id {number}", "Registration ID": number} for number in ("r2", "R9", "501")]
+    linked = small_edition(tmp_path, {"badges": by_badge, "ids": by_id})
+    for scan, owner in {"badge 0500": "R0", "badge 501": "R1", "id r2": "R2", "id R9": "R9"}.items():
+        assert linked.candidates(scan) == [(owner, pytest.approx(0.995, abs=0.002))]
+    assert dict(linked.candidates("badge 508")) == pytest.approx({"R8": 0.5, "R9": 0.5}, abs=0.01)
+    assert linked.candidates("badge 777") == linked.candidates("id 501") == []
+
+
+def test_a_number_alone_is_doubted_where_named_scans_show_that_numbers_are_reused(tmp_path):
+    strangers = ("Greta Osk", "Hamid Pell", "Ilse Quorn", "Joss Rudd", "Kaja Stroud", "Lars Tebb")
+    named = [{"Name": name, "Badge ID": f"50{n}"} for n, name in enumerate(strangers)]
+    linked = small_edition(tmp_path, {"named": named, "bare": [{"Scan ID": "bare", "Badge ID": "507"}]})
+    [(owner, chance)] = linked.candidates("bare")
+    assert owner == "R7"
+    assert 0.2 < chance < 0.85

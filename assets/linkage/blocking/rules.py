@@ -52,6 +52,7 @@ def across_employers(extras: Sequence[Extra]) -> list[Rule]:
 def for_scans() -> list[Rule]:
     return [
         Rule("badge", ("badge",), _BY_NAME),
+        Rule("registration id", ("registration_id",), _BY_NAME),
         Rule("surname and initial", ("edition", "surname_key", "given_initial"), ("given_key", "employer")),
         Rule("surname and employer", ("edition", "surname_key", "employer"), ("given_initial",)),
         Rule("first name and employer", ("edition", "given_key", "employer"), ("surname_initial",)),

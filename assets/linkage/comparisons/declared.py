@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from badgelink.assets.linkage.comparisons.attendee_type import ATTENDEE_TYPE
-from badgelink.assets.linkage.comparisons.badge import BADGE
+from badgelink.assets.linkage.comparisons.badge import BADGE, BADGE_ALONE
 from badgelink.assets.linkage.comparisons.city import CITY
 from badgelink.assets.linkage.comparisons.comparison import Comparison
 from badgelink.assets.linkage.comparisons.country import COUNTRY
@@ -21,7 +21,7 @@ from badgelink.assets.linkage.profile.records import Extra
 
 _DETAILS = (EMPLOYER, GIVEN, SURNAME, MIDDLE, WORK_EMAIL, WEBMAIL, PHONE, TITLE, POSTCODE, CITY, COUNTRY)
 BUILT_IN = (*_DETAILS, ATTENDEE_TYPE, TIMING, SHOWS)
-FOR_SCANS = (*_DETAILS, BADGE)  # a scan has no history of its own, and has a badge
+FOR_SCANS = (*_DETAILS, BADGE, BADGE_ALONE)  # a scan has no history of its own, and has a badge
 
 
 def for_extras(extras: Sequence[Extra]) -> tuple[Comparison, ...]:

@@ -87,7 +87,7 @@ class Records:
             "phone": np.where(np.isin(rows["phone"], self.shared["phone"]["code"]), MISSING, rows["phone"]),
         }
 
-    @property
+    @cached_property
     def is_named(self) -> Array:
         return (self.codes["given"] >= 0) | (self.codes["surname"] >= 0)
 

@@ -338,6 +338,8 @@ sources:
           - *country_bits
           - &badge_level {name: badge_level, data_type: tinyint, description: "The level of the badge; see `match_weights`.", config: {meta: {required: true}}}
           - &badge_bits {name: badge_bits, data_type: "decimal(6,2)", description: "What that is worth.", config: {meta: {required: true}}}
+          - {name: badge_alone_level, data_type: tinyint, description: "1 where the scan has this person's number and no name.", config: {meta: {required: true}}}
+          - {name: badge_alone_bits, data_type: "decimal(6,2)", description: "What that is worth.", config: {meta: {required: true}}}
 
       - name: decision_conflicts
         description: A link asked for by a decision that could not be applied. The decision itself is kept.
