@@ -89,7 +89,7 @@ class Parents:
         every, where = ("* exclude (field)", f"field = '{field}'") if field else ("*", where)
         query = f"select {', '.join(columns) or every} from {table} where {where}"
         with self.db.cursor() as cursor:  # of its own, as several threads ask at once
-            return cursor.sql(query).to_arrow_table()
+            return cursor.sql(query).to_arrow_table(MOST_MEMBERS)  # in one piece, which numpy takes without a copy
 
     def comparer(self) -> Comparer:
         """Compares registrations, on the fields that the audit chose."""

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from rapidfuzz.distance import OSA
 
 from badgelink.assets.linkage.arrays.codes import combine
+from badgelink.assets.linkage.arrays.keys import KeyIndex
 from badgelink.assets.linkage.arrays.pools import Pool
 from badgelink.assets.linkage.arrays.vocabulary import Vocabulary
 from badgelink.assets.linkage.model.sampling import pairs_sharing
@@ -55,3 +56,13 @@ def test_the_quick_filters_change_no_answer(texts):
 def test_a_full_draw_gives_every_pair_that_shares_a_key_once(keys):
     drawn = zip(*pairs_sharing(np.array(keys, dtype=np.int32), np.arange(len(keys)), 1000), strict=True)
     assert sorted(drawn) == [(a, b) for a, b in combinations(range(len(keys)), 2) if keys[a] == keys[b] >= 0]
+
+
+# Multiples of a power of two all want the same slot.
+KEYS = st.integers(-20, 20) | st.integers(0, 20).map(lambda n: n << 40)
+
+
+@given(st.lists(KEYS, unique=True), st.lists(KEYS))
+def test_the_index_finds_the_row_of_every_key_and_no_other(keys, wanted):
+    found = KeyIndex(np.array(keys, dtype=np.int64)).find(np.array(wanted, dtype=np.int64))
+    assert found.tolist() == [keys.index(key) if key in keys else -1 for key in wanted]

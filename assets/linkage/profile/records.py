@@ -14,6 +14,7 @@ import pyarrow.compute as pc
 
 from badgelink.assets.linkage.arrays.codes import MISSING, Array, at, distinct, pack, unordered
 from badgelink.assets.linkage.arrays.columns import Read, arrays, in_order_of, scattered
+from badgelink.assets.linkage.arrays.keys import KeyIndex
 from badgelink.assets.linkage.arrays.pools import Pool
 from badgelink.assets.linkage.arrays.vocabulary import Vocabulary
 from badgelink.assets.linkage.profile.employers import Domains, Employers
@@ -109,12 +110,8 @@ class Records:
         return self._of_email(at(self.domains.respelt, self.rows["domain"]))
 
     def find(self, *columns: pa.ChunkedArray) -> list[Array]:
-        """The row of each key in these columns of one table, or MISSING."""
-        wanted = np.concatenate([column.to_numpy() for column in columns])
-        if np.array_equal(wanted, self.keys[: self.registrations]):
-            return np.split(np.arange(len(wanted), dtype=np.int32), len(columns))
-        known = pa.array(self.keys[: len(self.keys) if len(wanted) else 0])
-        return np.split(pc.index_in(wanted, value_set=known).fill_null(MISSING).to_numpy(), len(columns))
+        """The row of each key in these columns, or MISSING."""
+        return [self._index.find(column.to_numpy()) for column in columns]
 
     def rows_of(self, *columns: pa.ChunkedArray) -> list[Array]:
         """As `find`, for a table that an earlier step made from this profile, and whose keys must all be there."""
@@ -122,6 +119,10 @@ class Records:
         if any((rows == MISSING).any() for rows in found):
             raise StaleTableError
         return found
+
+    @cached_property
+    def _index(self) -> KeyIndex:
+        return KeyIndex(self.keys)
 
     def _of_email(self, part: Array) -> Array:
         email = self.rows["email"]
