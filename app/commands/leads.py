@@ -7,14 +7,17 @@ from pathlib import Path
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("show", metavar="SHOW", help="the show's folder name")
     parser.add_argument("edition", metavar="EDITION", help="the edition's folder name")
-    parser.add_argument("exhibitor", metavar="EXHIBITOR", nargs="?", help="the scan file's name; default: all of them")
+    parser.add_argument(
+        "exhibitor", metavar="EXHIBITOR", nargs="?", help="the exhibitor, or the scan file's name; default: all of them"
+    )
     parser.add_argument("--to", type=Path, metavar="DIR", help="write a page and a workbook for each exhibitor here")
 
 
 def run(args: argparse.Namespace) -> None:
     from badgelink.assets.errors import BadgelinkError
     from badgelink.assets.reports.exhibitors import find_exhibitors
-    from badgelink.assets.reports.lead_files import answer_text, overview_text, write_answer
+    from badgelink.assets.reports.lead_files import write_answer
+    from badgelink.assets.reports.lead_text import answer_text, overview_text
     from badgelink.assets.reports.leads import answer_exhibitor, segments_of_run
     from badgelink.assets.text import counted, printable
     from badgelink.assets.warehouse import Warehouse

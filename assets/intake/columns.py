@@ -8,7 +8,7 @@ from pathlib import Path
 from badgelink.assets.errors import BadgelinkError
 from badgelink.assets.intake.fields import NAMES, SETTINGS_FILE
 from badgelink.assets.intake.grid import Sheet
-from badgelink.assets.intake.vocabulary import HEADINGS, USUAL, fold, folded, meanings, sense_of
+from badgelink.assets.intake.vocabulary import HEADINGS, USUAL, fold, folded, meaning_of, sense_of
 
 _SAMPLE = 200  # rows that are looked at where a heading alone leaves doubt
 _SCAN_CLUES = ("badge_id", "registration_id", "email")  # each can stand in for a name
@@ -72,7 +72,7 @@ def _candidates(sheet: Sheet, kind: str, taken: Collection[int | None]) -> dict[
     lists_positions = not _ORDER_SIGNS.isdisjoint(keys)
     candidates = defaultdict(list)
     for index, key in enumerate(keys):
-        meaning = meanings(kind).get(key)
+        meaning = meaning_of(key, kind)
         is_of_the_order = lists_positions and (key in _OF_THE_ORDER or key in keys[:index])
         if meaning is None or index in taken or is_of_the_order:
             continue

@@ -21,6 +21,7 @@ REGISTRATION_FIELDS = (
     *DETAILS,
     "attendee_type",
     "seniority",
+    "buying_authority",
     "status",
     "consent",
     "registered_at",

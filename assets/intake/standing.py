@@ -1,4 +1,4 @@
-"""Where a registration stands: cancelled or not, and checked in or not.
+"""Where a registration stands: cancelled or not, checked in or not, and with or without authority to buy.
 
 Vendors say these things in a status, in a yes-or-no column or with a time, so each is pieced together.
 """
@@ -14,6 +14,7 @@ from badgelink.assets.intake.vocabulary import sense_of
 
 _TOPICS = {
     "status": ("statuses",),
+    "buying_authority": ("answers", "authority"),
     "voided": ("answers", "statuses"),
     "checked_in": ("answers", "statuses"),
     "checked_in_at": ("answers", "statuses"),
@@ -21,7 +22,7 @@ _TOPICS = {
 
 
 def read_standing(texts: Mapping[str, Column], size: int) -> tuple[dict[str, pa.Array], list[str]]:
-    """The columns is_cancelled and is_checked_in, and notes on the words that were not understood."""
+    """The columns is_cancelled, is_checked_in and has_buying_authority, and a note on unknown statuses."""
     nothing = np.zeros(size, bool)
     senses = {field: _senses(texts[field], topic) for field, topic in _TOPICS.items() if field in texts}
 
@@ -36,7 +37,10 @@ def read_standing(texts: Mapping[str, Column], size: int) -> tuple[dict[str, pa.
     cancelled = says("status", "cancelled") | is_marked("voided") | says("voided", "cancelled")
     arrived = says("status", "checked_in") | is_marked("checked_in") | is_marked("checked_in_at")
     records_arrivals = "checked_in" in texts or "checked_in_at" in texts or (arrived | says("status", "absent")).any()
+    buys = says("buying_authority", "yes") | says("buying_authority", "buys")
+    buys_nothing = says("buying_authority", "no") | says("buying_authority", "none")
     columns = {
+        "has_buying_authority": pa.array(buys, mask=~(buys | buys_nothing)),
         "is_cancelled": pa.array(cancelled),
         "is_checked_in": pa.array(arrived & ~cancelled) if records_arrivals else pa.nulls(size, pa.bool_()),
     }

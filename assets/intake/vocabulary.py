@@ -54,12 +54,24 @@ def meanings(kind: str) -> dict[str, Meaning]:
     return found
 
 
+def meaning_of(key: str, kind: str) -> Meaning | None:
+    """What a folded heading means: as listed or, failing that, by a pattern that it fits."""
+    fitting = (
+        Meaning(field, (VAGUE, len(key)))  # of two such columns, the shorter heading is the more direct question
+        for field, lists in HEADINGS[kind].items()
+        if "patterns" in lists and _pattern(*lists["patterns"]).match(key)
+    )
+    return meanings(kind).get(key) or next(fitting, None)
+
+
+@cache
+def _pattern(*words: str) -> re.Pattern[str]:
+    return re.compile("|".join(translate(fold(word, keep_star=True)) for word in words))
+
+
 @cache
 def _patterns(topic: str) -> dict[str, re.Pattern[str]]:
-    return {
-        sense: re.compile("|".join(translate(fold(word, keep_star=True)) for word in words))
-        for sense, words in WORDS[topic].items()
-    }
+    return {sense: _pattern(*words) for sense, words in WORDS[topic].items()}
 
 
 def sense_of(value: str, topic: str) -> str | None:

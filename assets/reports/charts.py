@@ -1,6 +1,5 @@
 """Charts as inline SVG, so that a page needs no script and loads nothing. Every label is escaped."""
 
-import math
 import textwrap
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -92,22 +91,6 @@ def shares(parts: Sequence[Bar], description: str) -> Markup:
         if part.value
     ]
     return picture(720, 22, description, marks)
-
-
-def columns(rows: Sequence[Bar], description: str, width: int = 380) -> Markup:
-    """Upright bars, with as many of their names as fit beneath."""
-    y, step = Scale(0, max(bar.value for bar in rows), 120, 20), width / len(rows)
-    every = math.ceil(36 / step)
-    marks = [line(0, 120, width, 120, NEUTRAL)]
-    for place, bar in enumerate(rows):
-        middle, half = round(step * (place + 0.5), 1), min(0.42 * step, 24)
-        tip = f"{bar.name}: {bar.text}"
-        marks.append(box(middle - half, middle + half, y(bar.value), round(120 - y(bar.value), 1), bar.colour, tip))
-        if place % every == every // 2:
-            marks.append(label(middle, 132, bar.name, "middle"))
-        if step > 40 and bar.value >= 0.01:
-            marks.append(label(middle, y(bar.value) - 9, bar.text, "middle", faint=True))
-    return picture(width, 142, description, marks)
 
 
 def _wrapped(x: float, y: float, text: str, letters: int, faint: bool = False) -> list[Markup]:

@@ -2,11 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import date
 
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
+from badgelink.assets.reports.discretion import SMALLEST_GROUP, Breakdown, breakdown
 from badgelink.assets.reports.exhibitors import Exhibitor
+from badgelink.assets.reports.lead_rows import lead_rows, scan_rows
 from badgelink.assets.reports.segment_counts import SegmentCount, count_segment
 from badgelink.assets.reports.segments import IN_SEGMENT, SENIOR_BUYERS, parameters_of, with_defaults
 from badgelink.assets.settings import Segment, Settings
@@ -31,16 +34,43 @@ _OWN_SCANS = """
         end as outcome,
         -- Scans that read alike are of one badge, so they are right or wrong together.
         scan_key = min(scan_key) over (
-            partition by badge_id, given_key, surname_key, company_key, email, phone_key, person_id, match_probability
+            partition by badge_id, scans.registration_id, given_key, surname_key, company_key, email, phone_key,
+                person_id, match_probability
         ) as is_distinct
     from scans join scan_matches using (scan_key)
     where scans.show = $show and scans.edition = $edition and scans.exhibitor = $exhibitor
     window in_order as (order by {order})
 """.format(order="scanned_at nulls last, source_file, source_line")
 
-_OWN_PROFILES = """
-    create or replace temp table own_profiles as from lead_profiles where "show" = $show and edition = $edition
+_EDITION_PROFILES = """
+    create or replace temp table edition_profiles as
+    select person_id, is_cancelled, attendee_type, job_title, buying_role, role_basis, seniority
+    from lead_profiles where "show" = $show and edition = $edition
 """
+
+# The title on a scan is of this edition's time, so it comes after the registration's and before another edition's.
+_OWN_PROFILES = """
+    create or replace temp table own_profiles as
+    with scanned as (
+        select person_id, arg_min(job_title, place) as scan_title, arg_min(buying_role, place) as scan_role,
+            arg_min(seniority, place) as scan_level
+        from own_scans left join job_titles using (job_title) group by all
+    )
+    select lead_profiles.* replace ({})
+    from lead_profiles left join scanned using (person_id)
+    where "show" = $show and edition = $edition
+        and person_id in (select person_id from own_candidates union all select person_id from own_scans)
+""".format(
+    ", ".join(
+        f"if({is_used}, {scanned}, {value}) as {value}, if({is_used}, 'scan', {basis}) as {basis}"
+        for value, basis, scanned in [
+            ("job_title", "title_basis", "scan_title"),
+            ("buying_role", "role_basis", "scan_role"),
+            ("seniority", "seniority_basis", "scan_level"),
+        ]
+        for is_used in [f"{scanned} is not null and coalesce({basis} = 'other edition', true)"]
+    )
+)
 
 _OWN_CANDIDATES = """
     create or replace temp table own_candidates as
@@ -54,7 +84,8 @@ _OWN_LEADS = f"""
     create or replace temp table own_leads as
     select
         own_profiles.*, place, scan_id, concat_ws(' ', first_name, last_name) as scanned_name, company, company_key,
-        times_scanned, best_probability, has_consent and best_probability >= {CONTACT_FLOOR} as may_contact
+        badge_id, times_scanned, best_probability,
+        has_consent and best_probability >= {CONTACT_FLOOR} as may_contact
     from own_scans
     join own_profiles using (person_id)
     join (
@@ -64,22 +95,6 @@ _OWN_LEADS = f"""
     where outcome = 'matched'
 """
 
-_STANDING_COLUMNS = {
-    "buying_role": "Role",
-    "role_basis": "Role from",
-    "seniority": "Seniority",
-    "seniority_basis": "Seniority from",
-}
-_CONTACT_COLUMNS = {
-    "name": "Registered name",
-    "company": "Registered company",
-    "job_title": "Registered job title",
-    "email": "Email",
-    "phone": "Phone",
-    "city": "City",
-    "country": "Country",
-}
-
 
 @dataclass(frozen=True)
 class Answer:
@@ -87,11 +102,29 @@ class Answer:
     outcomes: dict[str, int]
     segments: list[SegmentCount]  # senior buyers first
     contactable: int
-    by_seniority: dict[str | None, int]
-    by_role: dict[str | None, int]
-    top_companies: dict[str, int]  # by their senior buyers, as the exhibitor's own file spells them
+    by_seniority: Breakdown
+    by_role: Breakdown
+    top_companies: dict[str, int]  # by their senior buyers whose details are shared
+    days: tuple[date, date] | None  # of the first scan and the last
     lead_rows: pa.Table
     scan_rows: pa.Table
+
+    @property
+    def withheld(self) -> int:
+        """The matched people whose details are not shared."""
+        return self.outcomes["matched"] - self.contactable
+
+    @property
+    def withholds_few(self) -> bool:
+        """Whether they are so few that any figure beyond the totals would say what one of them registered."""
+        return 0 < self.withheld < SMALLEST_GROUP
+
+    def shares(self, count: SegmentCount) -> tuple[float, float] | None:
+        """The segment's expected share of the matched people, and of all who registered. None for too small a group."""
+        if count.not_met is None or not (met := self.outcomes["matched"]):
+            return None
+        members = count.confirmed + count.likely_among_undecided
+        return members / met, (members + count.not_met.members) / (met + count.not_met.people)
 
 
 def segments_of_run(db: DuckDBPyConnection) -> dict[str, Segment]:
@@ -102,23 +135,27 @@ def segments_of_run(db: DuckDBPyConnection) -> dict[str, Segment]:
 def answer_exhibitor(db: DuckDBPyConnection, exhibitor: Exhibitor, segments: Mapping[str, Segment]) -> Answer:
     edition = {"show": exhibitor.show, "edition": exhibitor.edition}
     db.execute(_OWN_SCANS, edition | {"exhibitor": exhibitor.name})
-    db.execute(_OWN_PROFILES, edition)
     db.execute(_OWN_CANDIDATES)
+    db.execute(_EDITION_PROFILES, edition)
+    db.execute(_OWN_PROFILES, edition)
     db.execute(_OWN_LEADS)
     companies = f"""(
-        select min(company) over (partition by company_key) as company
-        from own_leads where may_contact and company_key is not null and {IN_SEGMENT}
+        select min(name) over (partition by coalesce(company_key, lower(name))) as company
+        from (select *, coalesce(company, contact_company) as name from own_leads)
+        where may_contact and name is not null and {IN_SEGMENT}
     )"""
+    [days] = db.execute("select min(scanned_at)::date, max(scanned_at)::date from own_scans").fetchall()
     return Answer(
         exhibitor=exhibitor,
         outcomes=dict.fromkeys(OUTCOMES, 0) | _tally(db, "outcome", "own_scans"),
         segments=[count_segment(db, name, segment) for name, segment in segments.items()],
         contactable=_tally(db, "may_contact", "own_leads").get(True, 0),
-        by_seniority=_tally(db, "seniority", "own_leads"),
-        by_role=_tally(db, "buying_role", "own_leads"),
+        by_seniority=_breakdown(db, "seniority"),
+        by_role=_breakdown(db, "buying_role"),
         top_companies=_tally(db, "company", companies, parameters_of(segments[SENIOR_BUYERS])),
-        lead_rows=_lead_rows(db, segments),
-        scan_rows=_scan_rows(db),
+        days=days if days[0] else None,
+        lead_rows=lead_rows(db, segments),
+        scan_rows=scan_rows(db),
     )
 
 
@@ -128,37 +165,5 @@ def _tally(db: DuckDBPyConnection, column: str, rows: str, parameters: dict | No
     return dict(db.execute(query, parameters).fetchall())
 
 
-def _lead_rows(db: DuckDBPyConnection, segments: Mapping[str, Segment]) -> pa.Table:
-    contacts = ", ".join(f'if(may_contact, contact_{key}, null) as "{name}"' for key, name in _CONTACT_COLUMNS.items())
-    standing = ", ".join(f'if(may_contact, {key}, null) as "{name}"' for key, name in _STANDING_COLUMNS.items())
-    rows = db.sql(
-        f"""
-        select
-            scan_id as "Scan ID", scanned_name as "Name", company as "Company", times_scanned as "Times scanned",
-            {standing}, if(may_contact, 'yes', 'no') as "Details shared", {contacts}
-        from own_leads order by place
-        """
-    ).to_arrow_table()
-    answer = f"case {IN_SEGMENT} when true then 'yes' when false then 'no' else 'not known' end"
-    membership = f"select if(may_contact, {answer}, null)"
-    for index, (name, segment) in enumerate(segments.items(), start=3):
-        column = db.sql(f"{membership} from own_leads order by place", params=parameters_of(segment)).to_arrow_table()[
-            0
-        ]
-        rows = rows.add_column(index, f"Among {name}", column)
-    return rows
-
-
-def _scan_rows(db: DuckDBPyConnection) -> pa.Table:
-    """Every scan, with nothing but what the exhibitor sent and what became of it."""
-    return db.sql(
-        """
-        select
-            scan_id as "Scan ID", source_line as "Line", scanned_at as "Scanned at", badge_id as "Badge",
-            concat_ws(' ', first_name, last_name) as "Name", company as "Company", job_title as "Job title",
-            email as "Email", phone as "Phone", outcome as "Outcome",
-            if(outcome = 'repeat', first_scan_id, null) as "Repeat of",
-            if(outcome = 'unmatched', null, floor(match_probability * 1000) / 1000) as "Match probability"
-        from own_scans order by place
-        """
-    ).to_arrow_table()
+def _breakdown(db: DuckDBPyConnection, column: str) -> Breakdown:
+    return breakdown(*(_tally(db, column, f"own_leads where {who}") for who in ("may_contact", "not may_contact")))

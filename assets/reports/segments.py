@@ -26,15 +26,23 @@ IN_SEGMENT = """
         [contains(strip_accents(lower(job_title)), strip_accents(lower(word))) for word in $title_words::varchar[]]))
 """
 
-# Whether a member's place rests on something declared, and whether on the job title.
-RESTS_ON = {
-    basis: f"""
+# Whether a person said all that the segment asks about. Only they show how the rest would have answered: a clerk with
+# no role is known to be out, where a director with none is not known to be in.
+SAID_ENOUGH = """
+    (len($roles::varchar[]) = 0 or buying_role is not null)
+    and (len($seniority::varchar[]) = 0 or seniority is not null)
+    and (len($attendee_types::varchar[]) = 0 or attendee_type is not null)
+    and (len($title_words::varchar[]) = 0 or job_title is not null)
+"""
+
+
+def rests_on(basis: str) -> str:
+    """A condition like IN_SEGMENT: whether anything that the segment asks about is known on this basis."""
+    return f"""coalesce(
         (len($roles::varchar[]) > 0 and role_basis = '{basis}')
         or (len($seniority::varchar[]) > 0 and seniority_basis = '{basis}')
-        or len(${direct}::varchar[]) > 0
-    """
-    for basis, direct in {"declared": "attendee_types", "job title": "title_words"}.items()
-}
+        or (len($attendee_types::varchar[]) > 0 and '{basis}' = 'declared')
+        or (len($title_words::varchar[]) > 0 and title_basis = '{basis}'), false)"""
 
 
 def parameters_of(segment: Segment) -> dict[str, list[str]]:

@@ -17,7 +17,8 @@
     \b(buyers?|purchasers?|acheteu(r|se)s?|comprador(a|es)?|comprator[ei]|acquirent[ei]|inkopers?|aankopers?)\b|einka?e?ufer
 {%- endset -%}
 case
-    when regexp_matches({{ folded }}, '\b(non|not a|no|kein|nicht|geen) ({{ buyer }})') then 'visitor'
+    when regexp_matches({{ folded }}, '\b(non|not a|no|kein|nicht|geen) ({{ buyer }})') then 'non-buyer'
+    when regexp_matches({{ folded }}, '\b(booth|stand) ?(staff|person\w+|team|crew|bemanning)\b|\bperson\w+ (de|du|del|di|dello) stand\b') then 'exhibitor'
     when regexp_matches({{ folded }}, '{{ buyer }}') then 'buyer'
     when regexp_matches({{ folded }}, '\b(guest|invit\w+|gast|ospite)\b|gastticket') then null
     when regexp_matches({{ folded }}, '\b(exhibitors?|sponsors?|suppliers?|sellers?|exposante?[sn]?|expositor(a|es)?|espositor[ei]|standhouders?)\b|aussteller') then 'exhibitor'

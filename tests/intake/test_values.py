@@ -113,3 +113,29 @@ def test_checking_in_is_apart_from_registering(read, heading, values):
     assert (result["is_checked_in"], result["is_cancelled"]) == ([True, False, False], [False] * 3)
     assert result["checked_in_at"][0] == (datetime(2025, 3, 14, 9) if "09:00" in values[0] else None)
     assert result.notes == ""
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        "Purchasing authority",
+        "What is your role in the purchasing process?",
+        "Entscheidungsbefugnis",
+        "Poder de compra",
+    ],
+)
+def test_purchasing_authority_is_read_and_advice_is_neither_yes_nor_no(read, heading):
+    expected = {
+        True: [
+            "Yes",
+            "Final decision maker",
+            "I make joint decisions",
+            "Approve purchases",
+            "Mitentscheidend",
+            "Décideur",
+        ],
+        False: ["No", "None", "Not involved", "I am not a decision maker", "Keine", "Aucun", "Non-decision maker"],
+        None: ["", "Recommend", "Influence the final decision", "Beratend", "Prescripteur", "Other"],
+    }
+    words = {word: answer for answer, words in expected.items() for word in words}
+    assert dict(zip(words, read(under(heading, words))["has_buying_authority"], strict=True)) == words

@@ -1,6 +1,7 @@
 """One warehouse for these tests: a simulated portfolio with many exhibitors, and a small show written out by hand."""
 
 import csv
+import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -75,6 +76,46 @@ def write_craft_show(show):
     (show / "2025/<b>notes.docx").write_text("not an export")
 
 
+STAND_SCANS = ["Exhibitor Name", "Badge ID", "Name", "Job Title", "Rating", "Notes", "Outcome", "Apex's question"]
+LONG_COMPANIES = [
+    "Internationale Verpackungsmaschinenhandelsgesellschaft Niederrhein",
+    "上海东方明珠国际包装机械进出口贸易有限公司",
+]
+
+
+def write_trade_show(show):
+    """Sixty visitors with general tickets, of whom every other one heads purchasing, and an edition with no titles."""
+    given = ["Anouk", "Bastian", "Corin", "Delphine", "Emeric", "Fenna"]
+    surnames = ["Aldermoor", "Birkhollow", "Cranmire", "Dunwater", "Elvedon", "Foxleigh", "Garrowby", "Hathersay"]
+    names = [(first, last) for last in [*surnames, "Ickworthy", "Jessamy"] for first in given]
+    rows = [
+        [
+            *(f"T{n}", 7000 + n, first, last, f"{first}@{last}{n}.example", "", f"{LONG_COMPANIES[n // 2 % 2]} {n}"),
+            *("Engineer" if n % 2 else "Head of Purchasing", "Visitor", "", "Yes" if n < 8 else "No"),
+        ]
+        for n, (first, last) in enumerate(names)
+    ]
+    rows[59][8], rows[18][8], rows[16][7] = "Hosted Buyer", "Booth Staff", ""
+    write(show / "2026/registrations.csv", HEADINGS, rows)
+    who = [(7000 + n, " ".join(name)) for n, name in enumerate(names)]
+    scans = [
+        ("Apex", *who[n], "Purchasing Director" * (n == 16), "Hot", f"apex note {n}", "won", "y") for n in range(20)
+    ]
+    scans += [("Apex", *who[0], "", "Hot", "came back", "", ""), ("APEX", *who[1], "", "Cold", "rival note", "", "")]
+    write(show / "2026/scans/all.csv", STAND_SCANS, scans)
+    write(show / "2026/scans/by-id.csv", ["Registration ID"], [["T0"], ["T1"], ["T40"]])
+    strangers = [(n + 1, last, f"{first}sdottir") for n, (first, last) in enumerate(names[:12])]
+    write(show / "2024/registrations.csv", ["Badge ID", "First Name", "Last Name"], strangers)
+    write(show / "2024/scans/untitled.csv", ["Badge ID", "First Name", "Last Name"], strangers)
+
+
+def add_another_mix(folder):
+    """Shows whose visitors are from other countries and leave more blanks."""
+    simulate(folder / "abroad", rows=6_000, seed=4, mix="international", exhibitors=12)
+    for show in (folder / "abroad/data").iterdir():
+        shutil.move(show, folder / "data" / f"{show.name}-abroad")
+
+
 def blur(show, keep):
     """Cut a show's scans down to a name and perhaps a company, so that some owners are in doubt."""
     for path in show.glob("*/scans/*.csv"):
@@ -89,7 +130,9 @@ def fair(made_once, badgelink):
         simulate(folder, rows=20_000, seed=3, exhibitors=30)
         blur(folder / "data/packshow", ["Scan ID", "Name", "Company"])
         blur(folder / "data/robotics", ["Scan ID", "Name"])
+        add_another_mix(folder)
         write_craft_show(folder / "data/craft")
+        write_trade_show(folder / "data/trade")
         (folder / "data/badgelink.toml").write_text(SETTINGS)
         done = badgelink("run", folder / "data", "--warehouse", folder / "warehouse")
         (folder / "printed.txt").write_text(done.stdout)

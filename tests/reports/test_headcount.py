@@ -1,14 +1,13 @@
 import itertools
+import re
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from badgelink.assets.reports.exhibitors import find_exhibitors
 from badgelink.assets.reports.headcount import LEVEL, headcount
-from badgelink.assets.reports.leads import answer_exhibitor
-from badgelink.assets.reports.segments import with_defaults
+from badgelink.assets.reports.likelihoods import Kind, Peers, Rate, rate_of
 
 
 def count(*entries):
@@ -50,44 +49,43 @@ def test_the_interval_is_no_wider_than_it_must_be():
     assert found.high - found.low == pytest.approx(2 * 1.96 * 10, abs=2)
 
 
-# For each exhibitor, the senior buyers whom they really scanned: those whose registration shows it, and all who
-# did not declare otherwise.
+def test_people_who_said_too_little_widen_the_interval_and_an_unsure_rate_widens_it_more():
+    def width(peers):
+        everyone = np.arange(200)
+        found = headcount(everyone, everyone, np.ones(200), np.zeros(200, int), [Rate(peers / 4, peers * 3 / 4, True)])
+        assert found.expected == pytest.approx(50)
+        return found.high - found.low
+
+    assert width(100_000) == pytest.approx(2 * 1.96 * (200 * 0.25 * 0.75) ** 0.5, abs=2)
+    assert width(20) > 2.5 * width(100_000)
+
+
+def test_a_ticket_that_names_a_role_says_nothing_of_those_who_hold_another():
+    hosted = Peers(Kind("hosted buyer", "buyer", "head"), is_role_declared=True, people=50, members=50)
+    assert not rate_of(Kind("visitor", None, None), [hosted]).is_measured
+    assert rate_of(Kind("hosted buyer", "buyer", None), [hosted]).mean > 0.95
+
+
 TRUE_COUNTS = """
-    with registered as (
-        select
-            "show", true_person,
-            arg_max(attendee_type, (not is_cancelled, registered_at)) as declared,
-            bool_or(true_seniority in ('head', 'director', 'executive', 'owner') and true_role = 'buyer')
-                and declared is distinct from 'Visitor' as is_member,
-            bool_or(coalesce(registrations.seniority, job_title) is not null)
-                and coalesce(declared = 'Buyer', bool_or(buying_role = 'buyer')) as shows_it
-        from read_csv($truth || '/registrations.csv', all_varchar = true)
-        join registrations using ("show", edition, registration_id)
-        left join job_titles using (job_title)
-        where edition = '2026'
-        group by all
-    )
-    select
-        "show", exhibitor,
-        count(distinct true_person) filter (is_member and shows_it), count(distinct true_person) filter (is_member)
-    from read_csv($truth || '/scans.csv', all_varchar = true) left join registered using ("show", true_person)
-    group by all
+    select "show", exhibitor, count(distinct true_person) filter (
+        true_role = 'buyer' and true_seniority in ('head', 'director', 'executive', 'owner'))
+    from read_csv(?, all_varchar = true) group by all
 """
+PRINTED = r"(?m)^(\S+) .*? [\d,]+ confirmed, ([\d.]+) expected \(95% interval (\d+) to (\d+)\)"
 
 
-def test_the_interval_holds_the_true_count_as_often_as_it_claims(fair, db):
-    held, claimed, errors, unshown, likely = [], [], [], 0, 0
-    for show, name, shown, everyone in db.execute(TRUE_COUNTS, {"truth": str(fair.truth)}).fetchall():
-        [exhibitor] = find_exhibitors(db, show, "2026", name)
-        [buyers] = answer_exhibitor(db, exhibitor, with_defaults({})).segments
-        estimate = buyers.estimate
-        held.append(estimate.low <= shown <= estimate.high)
-        claimed.append(sum(chance for n, chance in estimate.chances.items() if estimate.low <= n <= estimate.high))
-        errors.append(estimate.expected - shown)
-        unshown, likely = unshown + everyone - shown, likely + buyers.likely_among_undecided
-    assert len(held) >= 90
-    assert np.mean(np.abs(errors) > 0.2) > 0.05, "the scans are too easy to test an interval"
-    # Counts are whole, so an interval often holds more than its level, and the draws say how much.
-    assert np.mean(held) == pytest.approx(np.mean(claimed), abs=0.07)
-    assert abs(np.mean(errors)) < 0.2
-    assert likely == pytest.approx(unshown, rel=0.4)
+def test_the_printed_answer_holds_the_simulators_truth(fair, db, ask):
+    found = {}
+    for mix, truth in {"": fair.truth, "-abroad": fair.truth.parent / "abroad/truth"}.items():
+        true = {(show, name): n for show, name, n in db.execute(TRUE_COUNTS, [str(truth / "scans.csv")]).fetchall()}
+        found[mix] = [
+            (true[show, name], *map(float, figures))
+            for show in sorted({show for show, _ in true})
+            for name, *figures in re.findall(PRINTED, ask("leads", show + mix, "2026"))
+        ]
+        assert len(found[mix]) == len(true)
+    true, expected, low, high = np.array([row for rows in found.values() for row in rows]).T
+    assert len(true) >= 100
+    assert expected.sum() == pytest.approx(true.sum(), rel=0.05)
+    assert np.mean((low <= true) & (true <= high)) >= 0.9
+    assert np.mean(high - low) < np.mean(true) / 2, "an interval this wide would say nothing"

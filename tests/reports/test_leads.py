@@ -2,6 +2,7 @@ import re
 import shutil
 import unicodedata
 import zipfile
+from datetime import date
 from importlib.resources import files
 from typing import get_args
 
@@ -9,9 +10,12 @@ import duckdb
 import openpyxl
 import pytest
 import yaml
+from hypothesis import given
+from hypothesis import strategies as st
 
 from badgelink import dbt_project
 from badgelink.assets.errors import BadgelinkError
+from badgelink.assets.reports.discretion import SMALLEST_GROUP, breakdown
 from badgelink.assets.reports.exhibitors import file_stems
 from badgelink.assets.reports.segments import SENIOR_BUYERS, SENIORITY_NAMES, with_defaults
 from badgelink.assets.settings import Role, Segment, Seniority, load_settings
@@ -47,15 +51,15 @@ def test_the_count_comes_with_its_definition_and_its_basis(ask):
     assert "Senior buyers: 3 confirmed" in printed
     assert "role is buyer, and whose seniority is head of department, director, C-level or owner" in printed
     assert "by a declaration alone: 1; by a job title alone: 1; by both together: 1" in printed
-    assert "In neither figure: 1 person who said too little" in printed
+    assert "Not confirmed: 1 person who said too little" in printed
 
 
 def test_a_scan_of_one_of_two_senior_namesakes_is_expected_once(ask):
     expected, high = re.search(
         r"3 confirmed, ([\d.]+) expected .* to (\d+)", ask("leads", "craft", "2025", "looms")
     ).groups()
-    assert 3.5 < float(expected) <= 4
-    assert high == "4"
+    assert 3.5 < float(expected) < 5  # the fifth is the buyer with no title
+    assert high == "5"
 
 
 def test_an_organisers_own_segments_are_counted(ask, looms):
@@ -73,7 +77,7 @@ def test_an_organisers_own_segments_are_counted(ask, looms):
 
 def test_without_consent_a_row_shows_nothing_from_the_registration(looms):
     filled = {heading for heading, value in rows_by_scan(looms, "Leads")["a2"].items() if value is not None}
-    assert filled == {"Scan ID", "Name", "Company", "Times scanned", "Details shared"}
+    assert filled == {"Scan ID", "Name", "Company", "Badge", "Times scanned", "Details shared"}
 
 
 def test_names_that_a_disk_would_confuse_get_files_of_their_own():
@@ -118,11 +122,82 @@ def test_the_page_shows_the_answer_on_one_sheet_of_paper(looms, opened):
     page = opened(looms.with_suffix(".html"))
     assert page.locator("#confirmed b").inner_text() == "3"
     assert page.locator("#outcomes strong").all_inner_texts() == ["5", "1", "1", "1"]
-    assert page.locator("svg").count() == 5
     assert page.locator("img").count() == 0
     assert "<img src=x" in page.locator("main").text_content()
     for paper in ("A4", "Letter"):
         assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 1
+
+
+@pytest.fixture
+def stands(ask, tmp_path):
+    """The start of each file's name, for the exhibitors at the trade show."""
+    ask("leads", "trade", "2026", "--to", tmp_path)
+    return {re.split("~|-trade", path.name)[0]: path.with_suffix("") for path in tmp_path.glob("*.html")}
+
+
+def test_a_general_ticket_hides_no_buyer_and_a_stands_pass_is_none(ask):
+    """Of Apex's ten heads of purchasing, one works on a stand, and one has a title only on the scan."""
+    printed = ask("leads", "trade", "2026", "Apex")
+    assert "Senior buyers: 9 confirmed" in printed
+    assert "taken from the scan: 1" in printed
+    assert "They are 45% of the people met, and 48% of all who registered. Not met: about 20." in printed
+
+
+def test_with_no_titles_the_count_cannot_be_known(ask, tmp_path):
+    printed = ask("leads", "trade", "2024", "--to", tmp_path)
+    page = (tmp_path / "untitled-trade-2024.html").read_text()
+    assert "12  matched" in printed
+    assert all("cannot be known" in text and "0 to 0" not in text for text in (printed, page))
+    assert "<section" not in page
+
+
+def test_each_exhibitor_of_one_file_gets_their_own_cells_and_none_of_a_rivals(stands):
+    assert set(stands) == {"Apex", "APEX", "by-id"}
+    scans, leads = (list(rows_by_scan(stands["Apex"], sheet).values()) for sheet in ("Scans", "Leads"))
+    assert [row["Outcome"] for row in scans] == ["matched"] * 20 + ["repeat"]
+    assert (scans[3]["Rating"], scans[3]["Notes"], scans[3]["Outcome (yours)"]) == ("Hot", "apex note 3", "won")
+    assert (leads[0]["Rating"], leads[0]["Notes"]) == ("Hot", "apex note 0; came back")
+    assert "rival note" in every_word(stands["APEX"]) and "rival note" not in every_word(stands["Apex"])
+    assert not re.search("apex note|Apex's question", every_word(stands["APEX"]))
+
+
+def test_a_file_of_registration_ids_is_answered(ask):
+    assert "3  matched" in ask("leads", "trade", "2026", "by-id")
+
+
+def test_a_few_people_without_consent_are_in_the_totals_and_in_nothing_finer(looms, opened):
+    page = opened(looms.with_suffix(".html"))
+    assert page.locator("#seniority dt").all_inner_texts() == ["Director", "Not known", "Not disclosed"]
+    assert page.locator("#comparison").count() == 0
+    assert not re.search("Loomco|Trading|declaration alone", page.locator("main").inner_text())
+    assert not any("resting on" in what for what in rows_by_scan(looms, "Summary"))
+
+
+COUNTS = st.dictionaries(st.sampled_from(["head", "staff", "owner", None]), st.integers(1, 12))
+
+
+@given(COUNTS, COUNTS)
+def test_a_breakdown_never_narrows_a_person_without_consent_down(shared, withheld):
+    found = breakdown(shared, withheld)
+    told = [people - shared.get(value, 0) for value, people in found.counts.items() if people != shared.get(value)]
+    assert sum(told) + found.not_shown == sum(withheld.values())
+    assert all(SMALLEST_GROUP <= people <= sum(withheld.values()) - SMALLEST_GROUP for people in told)
+    assert not told or not 0 < found.not_shown < SMALLEST_GROUP
+
+
+def test_a_full_page_fits_a_phone_and_prints_in_readable_type(stands, opened):
+    page = opened(stands["Apex"].with_suffix(".html"))
+    assert f"{date.today():%B %Y}" in page.locator("#dates").inner_text()
+    assert page.locator("#comparison dd").all_inner_texts() == ["45%", "48%"]
+    assert page.locator("#not-met strong").inner_text() == "20"
+    page.set_viewport_size({"width": 340, "height": 700})
+    assert page.evaluate("document.documentElement.scrollWidth") <= 340
+    names = page.locator("#companies dt")
+    assert names.count() == 4
+    assert names.evaluate_all("names => names.every(name => name.scrollWidth <= name.clientWidth)")
+    page.emulate_media(media="print")
+    sizes = page.locator("main *").evaluate_all("all => all.map(each => parseFloat(getComputedStyle(each).fontSize))")
+    assert min(sizes) >= 12  # pixels, or 9 points
 
 
 def test_all_exhibitors_are_answered_though_one_file_is_empty(ask, tmp_path):

@@ -4,7 +4,7 @@ models:
     columns:
       - name: job_title
         data_type: varchar
-        description: As typed. Joins to `registrations`.
+        description: As typed. Joins to `registrations` and `scans`.
         config: {meta: {required: true, unique: true}}
       - name: seniority
         data_type: varchar
@@ -19,6 +19,7 @@ unit_tests:
   - name: english_titles
     model: job_titles
     given:
+      - {input: ref('scans'), rows: []}
       - input: ref('registrations')
         format: csv
         rows: |
@@ -57,6 +58,7 @@ unit_tests:
   - name: german_titles
     model: job_titles
     given:
+      - {input: ref('scans'), rows: []}
       - input: ref('registrations')
         format: csv
         rows: |
@@ -89,6 +91,7 @@ unit_tests:
   - name: french_titles
     model: job_titles
     given:
+      - {input: ref('scans'), rows: []}
       - input: ref('registrations')
         format: csv
         rows: |
@@ -119,6 +122,7 @@ unit_tests:
   - name: spanish_titles
     model: job_titles
     given:
+      - {input: ref('scans'), rows: []}
       - input: ref('registrations')
         format: csv
         rows: |
@@ -147,6 +151,7 @@ unit_tests:
   - name: italian_titles
     model: job_titles
     given:
+      - {input: ref('scans'), rows: []}
       - input: ref('registrations')
         format: csv
         rows: |
@@ -177,6 +182,7 @@ unit_tests:
   - name: dutch_titles
     model: job_titles
     given:
+      - {input: ref('scans'), rows: []}
       - input: ref('registrations')
         format: csv
         rows: |
@@ -205,6 +211,7 @@ unit_tests:
   - name: helping_a_senior_person_is_not_senior
     model: job_titles
     given:
+      - {input: ref('scans'), rows: []}
       - input: ref('registrations')
         format: csv
         rows: |
@@ -241,6 +248,7 @@ unit_tests:
   - name: a_deputy_is_one_level_lower
     model: job_titles
     given:
+      - {input: ref('scans'), rows: []}
       - input: ref('registrations')
         format: csv
         rows: |
@@ -269,6 +277,7 @@ unit_tests:
   - name: grand_words_in_ordinary_titles
     model: job_titles
     given:
+      - {input: ref('scans'), rows: []}
       - input: ref('registrations')
         format: csv
         rows: |

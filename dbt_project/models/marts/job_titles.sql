@@ -1,7 +1,11 @@
 -- One row per title, not per registration: the rules are long, and a million registrations hold few titles.
-with ranked as (
+with typed_titles as (
+    select job_title from {{ ref('registrations') }} union select job_title from {{ ref('scans') }}
+),
+
+ranked as (
     select typed as job_title, folded, {{ seniority_of('folded') }} as seniority
-    from {{ folded_values(ref('registrations'), 'job_title') }}
+    from {{ folded_values('typed_titles', 'job_title') }}
     where typed is not null
 )
 

@@ -1,91 +1,92 @@
-with candidates as (
-    select distinct "show", edition, person_id
-    from {{ source('identity', 'registration_people') }}
-    where registration_key in (select registration_key from {{ source('linkage', 'scan_candidates') }})
+with declared_levels as (
+    select typed as seniority, {{ declared_seniority_of('folded') }} as declared_level
+    from {{ folded_values(ref('registrations'), 'seniority') }}
 ),
 
 entries as (
     select
-        registrations.*,
-        people.person_id,
+        people.show, people.edition, people.person_id, people.stint_key, edition_year, registration_key, is_cancelled,
+        attendee_type, ticket_role, has_buying_authority, declared_level, job_title,
+        titles.buying_role as title_role, titles.seniority as title_level,
+        registration_key in (select registration_key from {{ ref('standing_consents') }}) as has_consent,
+        nullif(concat_ws(' ', first_name, last_name), '') as name, company, city, country,
         if(people.has_own_email, email, null) as own_email,
         if(people.has_own_phone, phone, null) as own_phone,
         -- Of a person's registrations for one edition, the latest one that was not cancelled speaks first.
-        row_number() over (
-            partition by people.show, people.edition, people.person_id
-            order by is_cancelled, registered_at desc nulls last, registration_key
-        ) as turn
+        (is_cancelled::bigint << 62) + ((4294967295 - least(greatest(epoch(registered_at), 0), 4294967295)::bigint) << 22)
+            + (registration_key & 4194303) as turn
     from {{ source('identity', 'registration_people') }} as people
-    semi join candidates using ("show", edition, person_id)
     join {{ ref('registrations') }} as registrations using (registration_key)
-),
-
-attendee_types as (
-    select "show", edition, attendee_type, {{ declared_role_of('folded') }} as named_role
-    from (
-        select *, {{ fold('attendee_type') }} as folded
-        from (select distinct "show", edition, attendee_type from {{ ref('registrations') }} where attendee_type is not null)
-    )
-),
-
--- "Visitor" means "no buyer" only on a form that offers "Buyer" too.
-declared_roles as (
-    select "show", edition, attendee_type, named_role as declared_role
-    from attendee_types
-    qualify named_role != 'visitor' or bool_or(named_role = 'buyer') over (partition by "show", edition)
-),
-
-declared_levels as (
-    select typed as seniority, {{ declared_seniority_of('folded') }} as declared_level
-    from {{ folded_values('entries', 'seniority') }}
+    left join {{ ref('attendee_types') }} using (attendee_type)
+    left join declared_levels on declared_levels.seniority = registrations.seniority
+    left join {{ ref('job_titles') }} as titles using (job_title)
 ),
 
 claims as (
     select
-        entries.show,
-        entries.edition,
-        entries.person_id,
-        arg_min(entries.attendee_type, turn) as attendee_type,
-        arg_min(entries.job_title, turn) as job_title,
-        arg_min(declared_role, turn) as declared_role,
-        arg_min(declared_level, turn) as declared_level,
-        arg_min(titles.buying_role, turn) as title_role,
-        arg_min(titles.seniority, turn) as title_level
-    from entries
-    left join declared_roles using ("show", edition, attendee_type)
-    left join declared_levels using (seniority)
-    left join {{ ref('job_titles') }} as titles using (job_title)
-    group by all
-),
-
-contacts as (
-    select
         "show",
         edition,
         person_id,
-        arg_min(nullif(concat_ws(' ', first_name, last_name), ''), turn) as contact_name,
-        arg_min(company, turn) as contact_company,
-        arg_min(job_title, turn) as contact_job_title,
-        arg_min(own_email, turn) as contact_email,
-        arg_min(own_phone, turn) as contact_phone,
-        arg_min(city, turn) as contact_city,
-        arg_min(country, turn) as contact_country
+        any_value(edition_year) as edition_year,
+        bool_and(is_cancelled) as is_cancelled,
+        arg_min(stint_key, turn) as stint_key,
+        arg_min(attendee_type, turn) as attendee_type,
+        arg_min(job_title, turn) as job_title,
+        -- A general ticket says nothing, and a stand's pass says more than any other.
+        if(bool_or(ticket_role = 'exhibitor' and not is_cancelled), 'exhibitor', arg_min(nullif(ticket_role, 'visitor'), turn))
+            as ticket_role,
+        arg_min(has_buying_authority, turn) as has_buying_authority,
+        arg_min(declared_level, turn) as declared_level,
+        arg_min(title_role, turn) as title_role,
+        arg_min(title_level, turn) as title_level,
+        bool_or(has_consent) as has_consent,
+        {%- for name, column in {'name': 'name', 'company': 'company', 'job_title': 'job_title', 'email': 'own_email',
+            'phone': 'own_phone', 'city': 'city', 'country': 'country'}.items() %}
+        arg_min({{ column }}, turn) filter (has_consent) as contact_{{ name }},
+        {%- endfor %}
     from entries
-    semi join {{ ref('standing_consents') }} using (registration_key)
+    group by "show", edition, person_id
+),
+
+-- The title nearest in time at the same employer. Of two as near, the earlier, since people are promoted.
+borrowed as (
+    select own.show, own.edition, own.person_id,
+        arg_min(other.title_role, distance) as borrowed_role,
+        arg_min(other.title_level, distance) as borrowed_level,
+        arg_min(other.job_title, distance) as borrowed_title
+    from claims as own
+    join claims as other on other.person_id = own.person_id and other.stint_key = own.stint_key,
+        lateral (select (abs(other.edition_year - own.edition_year), other.edition, other.show) as distance)
+    where own.title_level is null and other.title_role is not null
     group by all
+),
+
+declared as (
+    select *,
+        case
+            when ticket_role in ('exhibitor', 'press', 'student', 'organiser') then ticket_role
+            when has_buying_authority then 'buyer'
+            when ticket_role = 'speaker' then
+                if(has_buying_authority is null and coalesce(title_role, borrowed_role) = 'buyer', null, 'speaker')
+            when not has_buying_authority or ticket_role = 'non-buyer' then 'visitor'
+            else ticket_role
+        end as declared_role
+    from claims left join borrowed using ("show", edition, person_id)
 )
 
 select
     "show",
     edition,
     person_id,
+    is_cancelled,
     attendee_type,
-    job_title,
-    coalesce(declared_role, title_role) as buying_role,
-    case when declared_role is not null then 'declared' when title_role is not null then 'job title' end as role_basis,
-    coalesce(declared_level, title_level) as seniority,
-    case when declared_level is not null then 'declared' when title_level is not null then 'job title' end as seniority_basis,
-    contacts.person_id is not null as has_consent,
+    coalesce(job_title, borrowed_title) as job_title,
+    case when job_title is not null then 'job title' when borrowed_title is not null then 'other edition' end as title_basis,
+    coalesce(declared_role, title_role, borrowed_role) as buying_role,
+    {{ basis_of('declared_role', 'title_role', 'borrowed_role') }} as role_basis,
+    coalesce(declared_level, title_level, borrowed_level) as seniority,
+    {{ basis_of('declared_level', 'title_level', 'borrowed_level') }} as seniority_basis,
+    has_consent,
     contact_name,
     contact_company,
     contact_job_title,
@@ -93,5 +94,4 @@ select
     contact_phone,
     contact_city,
     contact_country
-from claims
-left join contacts using ("show", edition, person_id)
+from declared

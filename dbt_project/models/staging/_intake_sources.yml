@@ -117,6 +117,9 @@ sources:
           - name: answered_at
             data_type: timestamp
             description: The latest date that the row gives for a consent or a refusal.
+          - name: has_buying_authority
+            data_type: boolean
+            description: The answer to a question on purchasing authority. Null where none says yes or no.
 
       - name: raw_scans
         description: One row per accepted badge scan, as the exhibitor's file gave it.
