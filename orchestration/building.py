@@ -13,6 +13,7 @@ from badgelink.assets.pipeline.stages import stages
 from badgelink.assets.pipeline.staging import start_draft
 from badgelink.assets.publishing import publish
 from badgelink.assets.store.identity.person_ids import confirm_person_ids
+from badgelink.assets.store.stamps import stamp
 from badgelink.assets.warehouse import Warehouse
 
 
@@ -35,8 +36,9 @@ def building(
 
 def _publish(plan: Plan, draft: Draft, warehouse: Warehouse) -> None:
     draft.drop_raw()
-    draft.db.execute("checkpoint")
     confirm_person_ids(warehouse, draft.db)
+    stamp(warehouse, draft.db)
+    draft.db.execute("checkpoint")
     draft.close()
     publish(draft.files, warehouse)
     note_run(warehouse, plan.inputs)

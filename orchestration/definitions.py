@@ -13,6 +13,7 @@ from badgelink.assets.pipeline.graph import RESOURCE, all_assets
 from badgelink.assets.pipeline.plan import plan_run
 from badgelink.assets.pipeline.project import LINEAGE
 from badgelink.assets.publishing import drafting
+from badgelink.assets.safeguards import safeguard
 from badgelink.assets.settings import load_settings
 from badgelink.assets.warehouse import Warehouse
 from badgelink.orchestration.building import building
@@ -49,6 +50,7 @@ def _build_resource(data: Path, warehouse: Warehouse) -> dg.ResourceDefinition:
         config = context.resource_config
         editions = config["only"] if "only" in config else editions_of(context.run, context.instance)
         with closing(Dbt()) as dbt, drafting(warehouse) as draft:
+            safeguard(warehouse, is_locked=True)
             plan = plan_run(data, warehouse, only=editions, rebuild=config["rebuild"])
             with building(plan, warehouse, draft, dbt, context.log.info) as started:
                 yield started

@@ -33,11 +33,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from badgelink.app.audit.findings import audit_findings
     from badgelink.app.audit.sheet import read_labels
+    from badgelink.assets.safeguards import read_safely, safeguard
     from badgelink.assets.warehouse import Warehouse
 
     if args.draw is not None and not 1 <= args.draw <= MOST_PAIRS:
         raise BadgelinkError(f"--draw must be from 1 to {MOST_PAIRS}.")
     warehouse = Warehouse(args.warehouse)
+    safeguard(warehouse)
     # Labels can block the run that would build the database, so they can be mended without one.
     if args.discard:
         print(_discard(warehouse, args.by))
@@ -46,7 +48,7 @@ def run(args: argparse.Namespace) -> None:
     if told and not warehouse.database.exists():
         print(*told)
         return
-    with warehouse.read() as db:
+    with read_safely(warehouse) as db:
         told += _ask(db, warehouse, args.draw, args.to)
         print("\n\n".join(audit_findings(db, warehouse) + told))
 

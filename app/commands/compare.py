@@ -17,12 +17,13 @@ def run(args: argparse.Namespace) -> None:
     from badgelink.app.audit.findings import compare_findings
     from badgelink.app.audit.sheet import new_sheet, read_labels, still_open, write_questions
     from badgelink.assets.reports.sheets import write_sheet
+    from badgelink.assets.safeguards import read_safely
     from badgelink.assets.store.labels import all_questions
     from badgelink.assets.warehouse import Warehouse
 
     other, warehouse = Warehouse(args.other), Warehouse(args.warehouse)
     path, listing = new_sheet(args.to, "compare"), args.list and new_sheet(args.list, "changes")
-    with other.read() as before, warehouse.read() as after:
+    with other.read() as before, read_safely(warehouse) as after:
         lines = [f"From {other.folder} (before) to {warehouse.folder} (after), among the registrations in both."]
         if args.labels:
             lines.append(read_labels(warehouse, args.labels, args.by))

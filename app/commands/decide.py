@@ -43,10 +43,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    from badgelink.assets.safeguards import read_safely
     from badgelink.assets.warehouse import Warehouse
 
     warehouse = Warehouse(args.warehouse)
-    with warehouse.read() as db:
+    with read_safely(warehouse) as db:
         match args.action:
             case "sheet":
                 _write_sheet(args, warehouse, db)

@@ -14,8 +14,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from badgelink.assets.reports.explanations import explain
     from badgelink.assets.reports.lookup import resolve
+    from badgelink.assets.safeguards import read_safely
     from badgelink.assets.warehouse import Warehouse
 
-    with Warehouse(args.warehouse).read() as db:
+    with read_safely(Warehouse(args.warehouse)) as db:
         found = [resolve(db, text) for text in (args.id, args.other) if text is not None]
         print(explain(db, found, None if args.all else _SUMS_SHOWN))

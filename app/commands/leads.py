@@ -19,10 +19,11 @@ def run(args: argparse.Namespace) -> None:
     from badgelink.assets.reports.lead_files import write_answer
     from badgelink.assets.reports.lead_text import answer_text, overview_text
     from badgelink.assets.reports.leads import answer_exhibitor, segments_of_run
+    from badgelink.assets.safeguards import read_safely
     from badgelink.assets.text import counted, printable
     from badgelink.assets.warehouse import Warehouse
 
-    with Warehouse(args.warehouse).read() as db:
+    with read_safely(Warehouse(args.warehouse)) as db:
         exhibitors = find_exhibitors(db, args.show, args.edition, args.exhibitor)
         segments = segments_of_run(db)
         answers = [answer_exhibitor(db, exhibitor, segments) for exhibitor in exhibitors if exhibitor.scans]

@@ -28,12 +28,14 @@ def run(args: argparse.Namespace) -> None:
     with closing(Dbt()) as dbt:  # first, as it takes longest to load
         from badgelink.assets.pipeline.plan import editions_in, plan_run
         from badgelink.assets.publishing import drafting
+        from badgelink.assets.safeguards import safeguard
         from badgelink.assets.text import counted, printable
         from badgelink.assets.warehouse import Warehouse
 
         warehouse = Warehouse(args.warehouse)
         only = _chosen([edition.key for edition in editions_in(args.data)], args.only)
         with drafting(warehouse) as draft:
+            safeguard(warehouse, is_locked=True)
             plan = plan_run(args.data, warehouse, merge_at=args.merge_at, only=only, rebuild=args.rebuild)
             if plan.is_current:
                 print(f"Nothing has changed since the last run. Its report is {warehouse.report}")

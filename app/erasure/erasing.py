@@ -1,17 +1,13 @@
-"""An erasure, from the ID that the organiser gives to a draft warehouse without that person."""
+"""An erasure, from the ID that the organiser gives to its record in the store."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from duckdb import DuckDBPyConnection
 
-from badgelink.app.erasure.choosing import mark_rows, traces_of_marked
-from badgelink.app.erasure.scrubbing import copy_without_marked
+from badgelink.app.erasure.choosing import hashes_of_marked, mark_rows
 from badgelink.assets.reports.lookup import Scan, resolve
-from badgelink.assets.reports.run_report import write_report
-from badgelink.assets.reports.summary import summarise
-from badgelink.assets.store.erasures import record_erasure, salt
-from badgelink.assets.store.exports import forget_exported
-from badgelink.assets.store.identity.person_ids import forget_person_ids
+from badgelink.assets.store.erased.forgetting import record_erasure
 from badgelink.assets.warehouse import Warehouse
 
 
@@ -48,7 +44,7 @@ _LOOKALIKES = """
 select unnest([left_person_id, right_person_id]) as person_id from review_queue
 where $person_id in (left_person_id, right_person_id)
 union select r.person_id from input_rows r join certain_rows c using (name)
-where r.standing = 'registered' and name != '' and (r.email = c.email or r.company_key = c.company_key)
+where r.standing = 'registered' and name != '' and (r.address = c.address or r.company_key = c.company_key)
 except select $person_id
 order by 1
 """
@@ -76,15 +72,7 @@ def plan_erasure(db: DuckDBPyConnection, wanted: str) -> Erasure:
     )
 
 
-def draft_without(erasure: Erasure, db: DuckDBPyConnection, warehouse: Warehouse, draft: Warehouse) -> None:
-    """Fill the draft, then record the erasure. If the draft is never published, the next run finishes the job.
-
-    `db` is the connection that the erasure was planned on.
-    """
-    traces = traces_of_marked(db, salt(warehouse))
-    copy_without_marked(db, erasure.person_ids, draft.database)
-    with draft.read() as scrubbed:
-        write_report(scrubbed, summarise(scrubbed, warehouse), draft.report)
-    forget_exported(warehouse, erasure.person_ids)
-    record_erasure(warehouse, erasure.person_ids, traces)
-    forget_person_ids(warehouse, erasure.person_ids)
+def record(erasure: Erasure, db: DuckDBPyConnection, warehouse: Warehouse) -> None:
+    """Put the erasure in the store, from where `safeguard` carries it out. `db` is the connection that planned it."""
+    keys = [key for (key,) in db.execute("select key from marked where is_erased").fetchall()]
+    record_erasure(warehouse, erasure.person_ids, keys, partial(hashes_of_marked, db))

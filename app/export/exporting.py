@@ -15,6 +15,7 @@ from badgelink.assets.errors import BadgelinkError
 from badgelink.assets.files import replacing
 from badgelink.assets.reports.precision import SAMPLE_SIZE, verdict
 from badgelink.assets.reports.sheets import write_csv, write_workbook
+from badgelink.assets.safeguards import read_safely
 from badgelink.assets.store.exports import last_export, record_export
 from badgelink.assets.warehouse import Warehouse
 
@@ -27,9 +28,9 @@ class Export:
 
 
 def export(warehouse: Warehouse, folder: Path, suffix: str, *, is_unchecked: bool, is_from_scratch: bool) -> Export:
-    with warehouse.read() as db:
+    with read_safely(warehouse) as db:
         erasures = tables.erasures(warehouse)
-        _refuse_if_unsafe(db, folder, erasures)
+        _refuse_data_folder(db, folder)
         withheld = None if is_unchecked else _objection(db, warehouse)
         rows = {}
 
@@ -51,12 +52,10 @@ def export(warehouse: Warehouse, folder: Path, suffix: str, *, is_unchecked: boo
     return Export(rows, Counter(changes["change"].to_pylist()), None)
 
 
-def _refuse_if_unsafe(db: DuckDBPyConnection, folder: Path, erasures: pa.Table) -> None:
+def _refuse_data_folder(db: DuckDBPyConnection, folder: Path) -> None:
     [(data,)] = db.execute("select data_folder from run_info").fetchall()
     if folder.resolve().is_relative_to(data):
         raise BadgelinkError(f"{folder} is in the data folder, where it could replace an export. Choose another.")
-    if db.from_arrow(erasures).join(db.table("people"), "person_id").fetchall():
-        raise BadgelinkError("An erasure was interrupted, so nothing was exported. `badgelink run` finishes it.")
 
 
 def _objection(db: DuckDBPyConnection, warehouse: Warehouse) -> str | None:

@@ -7,6 +7,7 @@ from badgelink.app.decisions.worklist import Worklist
 from badgelink.app.review.rows import QueuedRows, Row, rows_with_keys
 from badgelink.app.review.search import index_people
 from badgelink.assets.reports.model_charts import cut_offs
+from badgelink.assets.safeguards import is_unfinished, read_safely
 from badgelink.assets.store.labels import Question as AuditPair
 from badgelink.assets.store.labels import open_sample
 from badgelink.assets.warehouse import Warehouse
@@ -25,8 +26,7 @@ class Desk:
     def _open(self) -> None:
         self._file: tuple[int, int] | None = None
         file = self._published()  # taken first: if a run publishes meanwhile, the next refresh opens it again
-        self.db = self.warehouse.read()
-        self.db.execute("set temp_directory = ''")  # a spilled search index would outlive an erasure
+        self.db = read_safely(self.warehouse)
         [(merge_at, review_at, self.extra_headings)] = self.db.execute(
             "select merge_at, review_at, list_sort(json_keys(settings, '$.extra')) from run_info"
         ).fetchall()
@@ -42,7 +42,7 @@ class Desk:
 
     def refresh(self) -> None:
         """Catch up with a newly published warehouse, and with what other processes have decided."""
-        if self._file is None or self._file != self._published():
+        if self._file is None or self._file != self._published() or is_unfinished(self.warehouse, self.db):
             # DuckDB hands out the database that it has cached for a path for as long as any connection to it is open.
             self.db.close()
             self._open()

@@ -12,7 +12,7 @@ from badgelink.assets.intake.editions import LAYOUT, Edition, find_editions, str
 from badgelink.assets.pipeline.project import code_fingerprint
 from badgelink.assets.settings import Settings, load_settings
 from badgelink.assets.store.database import revision
-from badgelink.assets.store.erasures import erased_ids
+from badgelink.assets.store.erasures import erasures_version
 from badgelink.assets.warehouse import Warehouse
 
 NOTE = "last_run.json"
@@ -53,7 +53,7 @@ def plan_run(
     strays = [
         name for name in stray_files(data) if not (data / name).resolve().is_relative_to(warehouse.folder.resolve())
     ]
-    staging = _digest(code_fingerprint(), settings.model_dump(exclude=AFTER_STAGING), _erased(warehouse))
+    staging = _digest(code_fingerprint(), settings.model_dump(exclude=AFTER_STAGING), erasures_version(warehouse))
     linking = _digest(settings.model_dump(exclude={"schedule"}), revision(warehouse), str(data.resolve()), strays)
     last, is_intact = last_run(warehouse)
     reusable = last.editions if is_intact and last.staging == staging and not rebuild else {}
@@ -95,10 +95,6 @@ def note_run(warehouse: Warehouse, inputs: Inputs) -> None:
 def _stamp(warehouse: Warehouse) -> list[int]:
     stats = [path.stat() for path in (warehouse.database, warehouse.write_ahead_log) if path.exists()]
     return [mark for stat in stats for mark in (stat.st_size, stat.st_mtime_ns)]
-
-
-def _erased(warehouse: Warehouse) -> list[str]:
-    return erased_ids(warehouse) if warehouse.store.exists() else []
 
 
 def _digest(*parts: object) -> str:

@@ -1,11 +1,42 @@
 """Who has been erased, kept as ids and salted hashes only."""
 
 import secrets
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+from sqlite3 import Connection
+
+import numpy as np
+from numpy.typing import NDArray
 
 from badgelink.assets.store.authors import now
 from badgelink.assets.store.database import open_store
+from badgelink.assets.store.erased.hashes import Hash
+from badgelink.assets.store.keys.ledgers import spent_keys
 from badgelink.assets.warehouse import Warehouse
+
+
+@dataclass(frozen=True)
+class Erased:
+    """All that erased rows are recognised by."""
+
+    salt: str
+    hashes: set[Hash]
+    marks: Mapping[str, list[int]]  # by show/edition, of rows that had left the input
+    traces: list[bytes]  # the hashes of version 1
+    keys: NDArray[np.int64]
+    scopes: set[str]  # those that any of the hashes or marks has
+
+
+def recall_erased(store: Connection) -> Erased | None:
+    """None if nobody has been erased."""
+    if not (found := store.execute("select salt from erasure_salt").fetchone()):
+        return None
+    hashes = set(map(Hash._make, store.execute("select scope, bucket, hash from erased_hashes")))
+    marks: dict[str, list[int]] = {}
+    for scope, mixed in store.execute("select scope, mixed from erased_marks"):
+        marks.setdefault(scope, []).append(mixed)
+    traces = [trace for (trace,) in store.execute("select trace from erased_traces")]
+    return Erased(found[0], hashes, marks, traces, spent_keys(store), {each.scope for each in hashes} | marks.keys())
 
 
 def erasure_times(warehouse: Warehouse) -> dict[str, str]:
@@ -17,24 +48,34 @@ def erased_ids(warehouse: Warehouse) -> list[str]:
     return list(erasure_times(warehouse))
 
 
-def erased_traces(warehouse: Warehouse) -> list[bytes]:
-    if not warehouse.store.exists():
-        return []
+def erasures_made(store: Connection) -> int:
+    """How many times people have been erased since version 1."""
+    return int(store.execute("select count(*) from erasure_log").fetchone()[0])
+
+
+def erasures_version(warehouse: Warehouse) -> str:
+    """Changes whenever the rows that are to be set aside may have, so that rows loaded before then are out of date."""
+    counts = ", ".join(f"(select count(*) from {table})" for table in ("erasure_log", "erased_hashes", "erased_traces"))
     with open_store(warehouse) as store:
-        return [trace for (trace,) in store.execute("select trace from erased_traces")]
+        return "-".join(map(str, store.execute(f"select {counts}").fetchone()))
 
 
-def salt(warehouse: Warehouse) -> str:
+def salt(store: Connection) -> str:
     """This warehouse's own salt, made when it is first needed."""
-    with open_store(warehouse, lock=True) as store:
-        if found := store.execute("select salt from erasure_salt").fetchone():
-            return str(found[0])
-        fresh = secrets.token_hex(16)
-        store.execute("insert into erasure_salt values (?)", [fresh])
-        return fresh
+    store.execute(
+        "insert into erasure_salt select ? where not exists (select 1 from erasure_salt)", [secrets.token_hex(16)]
+    )
+    return str(store.execute("select salt from erasure_salt").fetchone()[0])
 
 
-def record_erasure(warehouse: Warehouse, person_ids: Iterable[str], traces: Iterable[bytes]) -> None:
-    with open_store(warehouse) as store:
-        store.executemany("insert or ignore into erasures values (?, ?)", [(each, now()) for each in person_ids])
-        store.executemany("insert or ignore into erased_traces values (?)", [(trace,) for trace in traces])
+def add_erasure(store: Connection, person_ids: Collection[str]) -> None:
+    store.execute("insert into erasure_log (erased_at) values (?)", [at := now()])
+    store.executemany("insert or ignore into erasures values (?, ?)", [(each, at) for each in person_ids])
+
+
+def add_hashes(store: Connection, hashes: Iterable[Hash]) -> None:
+    store.executemany("insert or ignore into erased_hashes values (?, ?, ?)", hashes)
+
+
+def add_marks(store: Connection, edition: str, mixed: Iterable[int]) -> None:
+    store.executemany("insert or ignore into erased_marks values (?, ?)", [(edition, each) for each in mixed])

@@ -22,11 +22,10 @@ def record_export(warehouse: Warehouse, tables: Mapping[str, pa.Table]) -> None:
         _write(store, tables)
 
 
-def forget_exported(warehouse: Warehouse, person_ids: list[str]) -> None:
-    with open_store(warehouse, lock=True) as store:
-        if (holdings := _read(store).get("holdings")) is not None:
-            is_theirs = pc.is_in(holdings["person_id"], pa.array(person_ids, pa.string()))
-            _write(store, {"holdings": holdings.filter(pc.invert(is_theirs))})
+def forget_exported(store: Connection, person_ids: list[str]) -> None:
+    if (holdings := _read(store).get("holdings")) is not None:
+        is_theirs = pc.is_in(holdings["person_id"], pa.array(person_ids, pa.string()))
+        _write(store, {"holdings": holdings.filter(pc.invert(is_theirs))})
 
 
 def _read(store: Connection) -> dict[str, pa.Table]:

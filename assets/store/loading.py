@@ -4,7 +4,7 @@
 several editions at once, and in any order.
 """
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from sqlite3 import Connection
 
@@ -15,7 +15,9 @@ from badgelink.assets.intake.editions import Edition
 from badgelink.assets.intake.reader import EditionRows, read_edition
 from badgelink.assets.settings import Settings
 from badgelink.assets.store.database import open_store
-from badgelink.assets.store.erased.filter import without_erased
+from badgelink.assets.store.erased.filter import set_aside
+from badgelink.assets.store.erased.hashes import Hash
+from badgelink.assets.store.erasures import add_hashes, recall_erased
 from badgelink.assets.store.keys import ledgers
 from badgelink.assets.store.keys.assigning import Assignment, assign, first_keys
 from badgelink.assets.store.keys.ledgers import Summary
@@ -35,6 +37,7 @@ class Loaded:
     _taken_over: str | None
     _summary: Summary
     _assignment: Assignment
+    _taught: set[Hash]
 
 
 def load_edition(
@@ -54,6 +57,7 @@ def remember(warehouse: Warehouse, loaded: Loaded) -> Loaded:
         if not loaded._taken_over or ledgers.drop_ledger(store, loaded._taken_over):
             ledgers.save_ledger(store, loaded._name, loaded._summary, loaded._assignment.entries)
             ledgers.save_doubts(store, loaded._assignment.doubts, loaded._assignment.returned)
+            add_hashes(store, loaded._taught)
             return loaded
     return remember(warehouse, _identify(warehouse, loaded._name, loaded.rows, loaded._present))
 
@@ -64,22 +68,35 @@ def with_first_keys(rows: EditionRows) -> EditionRows:
 
 
 def _identify(warehouse: Warehouse, name: str, rows: EditionRows, present: Collection[str]) -> Loaded:
-    rows = without_erased(warehouse, rows)
-    marks = marks_of(rows.raw_registrations, rows.raw_scans)
+    with open_store(warehouse) as store:
+        known, erased = ledgers.summaries(store), recall_erased(store)
+
+    def names_of(editions: Iterable[str]) -> set[str]:
+        return {each for edition in editions if edition in known for each in (edition, *known[edition].aliases)}
+
+    # A new edition may be one that has gone, even if too much has changed to be sure. Its erasures count here too.
+    scopes = names_of([name] if name in known else known.keys() - set(present))
+    kept, findings = set_aside(erased, rows, {name: scopes})
+    marks = marks_of(kept.raw_registrations, kept.raw_scans)
+    alike = same_rows_as(name, marks, known)
+    if erased and not names_of(alike) <= scopes:
+        kept, findings = set_aside(erased, rows, {name: scopes | names_of(alike)})
+        marks = marks_of(kept.raw_registrations, kept.raw_scans)
+
     with open_store(warehouse) as store:
         store.execute("begin")  # the reads below see one state, whatever other editions remember meanwhile
-        known = ledgers.summaries(store)
-        alike = same_rows_as(name, marks, known)
-        taken_over = next((other for other in alike if other not in present), None)
-        own = [each for each in (name, taken_over) if each in known]
+        now = ledgers.summaries(store)
+        taken_over = next((other for other in alike if other in now and other not in present), None)
+        own = [each for each in (name, taken_over) if each in now]
         entries = ledgers.entries_of(store, own)
         copied = ledgers.entries_of(store, [] if taken_over else alike[:1])
-        taken = _taken_elsewhere(store, name, known)
-    assignment = assign(marks, rows, entries, taken, copied)
-    former = sorted({each for ledger in own for each in (ledger, *known[ledger].former_names)} - {name})
-    renamed_from = [each for each in former if each == taken_over or each not in {*known, *present}]
-    summary = Summary(former, aliases=former)
-    return Loaded(_keyed(rows, assignment.keys), renamed_from, name, present, taken_over, summary, assignment)
+        taken = _taken_elsewhere(store, name, now)
+    assignment = assign(marks, kept, entries, taken, copied)
+    former = sorted({each for ledger in own for each in (ledger, *now[ledger].former_names)} - {name})
+    renamed_from = [each for each in former if each == taken_over or each not in {*now, *present}]
+    summary = Summary(former, aliases=sorted((names_of([*own, *alike[:1]]) | findings.aliases) - {name}))
+    keyed = _keyed(kept, assignment.keys)
+    return Loaded(keyed, renamed_from, name, present, taken_over, summary, assignment, findings.taught)
 
 
 def _taken_elsewhere(store: Connection, name: str, known: Mapping[str, Summary]) -> np.ndarray:

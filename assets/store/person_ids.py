@@ -78,14 +78,14 @@ def confirm(warehouse: Warehouse, seal: str) -> None:
                 store.execute(f"update or replace {table} set is_proposed = false where is_proposed")
 
 
-def forget(warehouse: Warehouse, people: Collection[int]) -> None:
-    """Drop every claim to these ids, and every redirect that leads to them."""
-    gone = np.array(list(people), dtype=np.int64)
-    with open_store(warehouse, lock=True) as store:
-        for table, column, layout in (("id_claims", "claims", CLAIM), ("id_redirects", "redirects", REDIRECT)):
-            store.execute(f"delete from {table} where is_proposed")
-            for row, blob in store.execute(f"select rowid, {column} from {table}").fetchall():
-                packed = np.frombuffer(blob, layout)
-                kept = packed[~np.isin(packed["person"], gone)]
-                if len(kept) < len(packed):
-                    store.execute(f"update {table} set {column} = ? where rowid = ?", [kept.tobytes(), row])
+def forget(store: Connection, people: Collection[int]) -> set[int]:
+    """Drop every claim to these ids, and every redirect that leads to them. Gives the keys that had those claims."""
+    gone, keys = np.array(list(people), dtype=np.int64), set()
+    for table, column, layout in (("id_claims", "claims", CLAIM), ("id_redirects", "redirects", REDIRECT)):
+        store.execute(f"delete from {table} where is_proposed")
+        for row, blob in store.execute(f"select rowid, {column} from {table}").fetchall():
+            packed = np.frombuffer(blob, layout)
+            if (is_gone := np.isin(packed["person"], gone)).any():
+                store.execute(f"update {table} set {column} = ? where rowid = ?", [packed[~is_gone].tobytes(), row])
+                keys |= set(packed["registration_key"][is_gone].tolist()) if layout == CLAIM else set()
+    return keys

@@ -7,7 +7,7 @@ import pytest
 from badgelink.assets.pipeline import plan
 from badgelink.assets.pipeline.plan import note_run, plan_run
 from badgelink.assets.store.database import open_store
-from badgelink.assets.store.erasures import record_erasure
+from badgelink.assets.store.erased.forgetting import record_erasure
 from badgelink.assets.warehouse import Warehouse
 from tests.orchestration.helpers import write_export
 
@@ -82,7 +82,7 @@ def test_a_lost_report_is_written_again(data, warehouse):
     [
         lambda data, warehouse: (data / "badgelink.toml").write_text('[columns]\nlast_name = "Family"'),
         lambda data, warehouse: (data / "badgelink.toml").write_text('[extra]\nBorn = "date"'),
-        lambda data, warehouse: record_erasure(warehouse, ["P1"], []),
+        lambda data, warehouse: record_erasure(warehouse, ["P000000000001"], [], lambda salt: []),
         lambda data, warehouse: warehouse.database.unlink(),
         lambda data, warehouse: warehouse.database.write_text("edited by hand"),
         lambda data, warehouse: warehouse.write_ahead_log.touch(),

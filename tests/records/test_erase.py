@@ -3,6 +3,7 @@ import pty
 import shutil
 import subprocess
 
+import duckdb
 import openpyxl
 import pytest
 
@@ -12,6 +13,7 @@ from badgelink.assets.intake.editions import find_editions
 from badgelink.assets.intake.reader import read_edition
 from badgelink.assets.settings import load_settings
 from badgelink.assets.store.erased.filter import without_erased
+from badgelink.assets.store.labels import record_label
 from tests.conftest import COMMAND
 from tests.records.visitors import FIRM, HEADINGS, OWN, ROWS, SHARED, write_rows
 
@@ -21,7 +23,7 @@ DETAILS = ["zdenka", "quillfeather", "900417", "xylofonix", "flavourist", "ystra
 def found(site, details=DETAILS):
     """The details that any file holds. DuckDB compresses text, so its tables are read as well."""
     texts = [path.read_bytes().lower() for path in site.warehouse.folder.rglob("*") if path.is_file()]
-    for (table,) in site.rows("select table_name from information_schema.tables"):
+    for (table,) in site.rows("select table_name from information_schema.tables where table_schema = 'main'"):
         texts.append(site.rows(f"select coalesce(string_agg(t::varchar), '') from {table} t")[0][0].lower().encode())
     return [word for word in details if any(word.encode() in text for text in texts)]
 
@@ -106,17 +108,53 @@ def test_somebody_who_was_only_scanned_can_be_erased(site):
     assert "S4" not in let_in(site, 2025)
 
 
-def test_an_interrupted_erasure_stops_exports_and_can_be_repeated(site, monkeypatch, capsys):
-    def full_disk(*_):
-        raise OSError("No space left on device")
+def full_disk(*_):
+    raise duckdb.IOException("Could not write Quillfeather")
 
+
+@pytest.mark.parametrize("words", [["leads", "expo", "2025"], ["explain", "C1"], ["decide", "list"]])
+def test_an_interrupted_erasure_is_finished_before_anything_is_handed_out(site, monkeypatch, capsys, words):
+    command = [*words, "--warehouse", str(site.warehouse.folder)]
     with monkeypatch.context() as patch:
         patch.setattr(publishing, "publish", full_disk)
         assert erase(site, "Z2") == 1
-    assert main(["export", "--to", str(site.data.parent / "out"), "--warehouse", str(site.warehouse.folder)]) == 1
-    assert "An erasure was interrupted" in capsys.readouterr().err
-    assert erase(site, "Z2") == 0
+        capsys.readouterr()
+        assert main(command) == 1
+    said = capsys.readouterr()
+    assert (said.out, "An erasure is recorded" in said.err, "Quillfeather" in said.err) == ("", True, False)
+    assert main(command) == 0
     assert found(site) == []
+
+
+def test_an_older_database_is_cleaned_by_the_newer_store_beside_it(site):
+    older = site.warehouse.database.read_bytes()
+    assert erase(site, "Z2") == 0
+    site.warehouse.database.write_bytes(older)
+    assert main(["explain", "C1", "--warehouse", str(site.warehouse.folder)]) == 0
+    assert found(site) == []
+
+
+@pytest.mark.parametrize("is_lost", [True, False])
+def test_a_lost_or_older_store_stops_every_command(site, capsys, monkeypatch, is_lost):
+    monkeypatch.chdir(site.data.parent)
+    backup = site.warehouse.store.read_bytes()
+    assert erase(site, "Z2") == 0
+    latest = site.warehouse.store.read_bytes()
+    site.warehouse.store.unlink()
+    if not is_lost:
+        site.warehouse.store.write_bytes(backup)
+        record_label(site.warehouse, 1, True)  # written to since, and still older
+    capsys.readouterr()
+    for words in (
+        *("run", "leads expo 2025", "export --to out", "review --no-browser", "explain C1", "audit"),
+        *("decide list", "compare warehouse", "erase C1"),
+    ):
+        assert main(words.split()) == 1
+        said = capsys.readouterr()
+        assert (said.out, "Restore it from the latest backup" in said.err) == ("", True), words
+    assert site.warehouse.store.exists() != is_lost
+    site.warehouse.store.write_bytes(latest)
+    assert main(["explain", "C1"]) == 0
 
 
 def test_a_dry_run_shows_the_rows_and_changes_nothing(site, capsys):

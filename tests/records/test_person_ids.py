@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from badgelink.assets.store.erasures import record_erasure
+from badgelink.assets.store.erased.forgetting import record_erasure
 from badgelink.assets.store.identity import person_ids, succession
 from badgelink.assets.store.identity.person_ids import assign_person_ids, confirm_person_ids
 from badgelink.assets.warehouse import Warehouse
@@ -165,7 +165,7 @@ def test_ids_survive_a_release_of_duckdb_that_hashes_otherwise(warehouse, monkey
 
 def test_a_drawn_id_that_is_taken_is_drawn_again(warehouse, monkeypatch):
     monkeypatch.setattr(succession, "ISSUE", succession.ISSUE.replace(">> 16", ">> 59"))  # only 32 ids to draw from
-    record_erasure(warehouse, [f"P{number:012X}" for number in range(8)], [])
+    record_erasure(warehouse, [f"P{number:012X}" for number in range(8)], [], lambda salt: [])
     absent, _ = run(warehouse, *([key] for key in range(8)))
     present, _ = run(warehouse, *([key] for key in range(8, 16)))
     issued = {int(each[1:], 16) for each in (absent | present).values()}

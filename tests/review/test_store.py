@@ -13,6 +13,7 @@ from badgelink.assets.store import database, erasures, exports, labels, person_i
 from badgelink.assets.store.claims import Claim
 from badgelink.assets.store.database import open_store, revision
 from badgelink.assets.store.decisions import add_decision, current_decisions, withdraw_decisions
+from badgelink.assets.store.erased.forgetting import record_erasure
 from badgelink.assets.store.sheet_questions import claim_asked, remember_questions
 from badgelink.assets.warehouse import Warehouse
 from tests.review.helpers import stored
@@ -53,12 +54,13 @@ def test_a_version_1_store_opens_whole(version_1, empty):
         {"left_key": 1, "right_key": 2, "is_same": True, "weight": 40}
     ]
     assert [(pair.left_key, pair.right_key) for pair in labels.open_sample(version_1)] == [(6, 7)]
-    assert (erasures.erased_ids(version_1), erasures.erased_traces(version_1)) == (["P-ERASED"], [b"trace"])
+    assert erasures.erased_ids(version_1) == ["P-ERASED"]
     assert exports.last_export(version_1)["holdings"].to_pylist() == [{"registration_key": 1, "person_id": "P-KEPT"}]
     ids = person_ids.recall(version_1, hasher=7)
     assert (ids.claims["expo", "2025"].tolist(), ids.redirects.tolist()) == ([(1, 11, 21), (2, 12, 21)], [(20, 21)])
     with open_store(version_1) as store:
         assert claim_asked(store, "q1", True) == SAME
+        assert erasures.recall_erased(store).traces == [b"trace"]
     assert add(version_1) == 5
 
 
@@ -100,7 +102,7 @@ def test_the_revision_follows_what_a_run_reads_and_nothing_else(empty):
         lambda: add(empty),
         lambda: withdraw_decisions(empty, [1], "Tester"),
         lambda: labels.record_label(empty, 1, True),
-        lambda: erasures.record_erasure(empty, ["P-ERASED"], []),
+        lambda: record_erasure(empty, ["P000000000001"], [], lambda salt: []),
     ):
         change()
         assert revision(empty) not in seen

@@ -20,7 +20,10 @@ WITHOUT_MARKED = {
         left join (select source_file, count(*) as erased from marked where is_erased group by all) using (source_file)
     """,
     **{
-        table: f"select * replace (if({_HAS_BORROWED_EMAIL}, null, email) as email) from {table} where not {IS_ERASED}"
-        for table in ("raw_registrations", "raw_scans", "registrations", "scans")
+        prefix + table: f"""
+            select * replace ({", ".join(f"if({_HAS_BORROWED_EMAIL}, null, {each}) as {each}" for each in columns)})
+            from {prefix}{table} where not {IS_ERASED}"""
+        for prefix, columns in (("raw_", ["email"]), ("", ["email", "email_key"]))
+        for table in ("registrations", "scans")
     },
 }

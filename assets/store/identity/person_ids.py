@@ -1,6 +1,7 @@
 """A CRM stores person ids, so a person must keep theirs although every run finds its people afresh."""
 
 from collections.abc import Iterable, Mapping
+from sqlite3 import Connection
 
 import duckdb
 import numpy as np
@@ -45,17 +46,18 @@ def assign_person_ids(warehouse: Warehouse, db: duckdb.DuckDBPyConnection, clust
         settle(work)
         tables = _tables(work)
         work.register("id_assigned", tables["registration_people"])
-        memory.propose(warehouse, _changes(work, editions), hasher(work), _seal(work, "id_assigned"))
+        memory.propose(warehouse, _changes(work, editions), hasher(work), seal_of(work, "id_assigned"))
         return tables
 
 
 def confirm_person_ids(warehouse: Warehouse, db: duckdb.DuckDBPyConnection) -> None:
     """Remember the ids of the database that is about to be published."""
-    memory.confirm(warehouse, _seal(db, "registration_people"))
+    memory.confirm(warehouse, seal_of(db, "registration_people"))
 
 
-def forget_person_ids(warehouse: Warehouse, person_ids: Iterable[str]) -> None:
-    memory.forget(warehouse, [_number(person_id) for person_id in person_ids])
+def forget_person_ids(store: Connection, person_ids: Iterable[str]) -> set[int]:
+    """Gives the keys of the registrations that had a claim to them, whether or not those are still in the input."""
+    return memory.forget(store, [_number(person_id) for person_id in person_ids])
 
 
 def _number(person_id: str) -> int:
@@ -67,7 +69,8 @@ def _spelt(number: str) -> str:
     return f"'{PREFIX}' || hex({number} + {2**ID_BITS})[2:]"
 
 
-def _seal(db: duckdb.DuckDBPyConnection, table: str) -> str:
+def seal_of(db: duckdb.DuckDBPyConnection, table: str) -> str:
+    """A checksum of who has which id."""
     return str(db.execute(f"select sum(hash(registration_key, person_id)) from {table}").fetchall()[0][0])
 
 

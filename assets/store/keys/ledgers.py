@@ -10,7 +10,6 @@ from sqlite3 import Connection
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
@@ -75,10 +74,10 @@ def drop_ledger(store: Connection, name: str) -> bool:
     return bool(store.execute(f"delete from key_ledgers where {_NAME} = ?", [name]).rowcount)
 
 
-def detail_hashes(marks: pa.Table) -> NDArray[np.uint64]:
+def detail_hashes(marks: pa.Table, details: Iterable[str] = DETAILS, seed: int = 0) -> NDArray[np.uint64]:
     """One number for each row, which is the same for rows with the same details."""
-    mixed = np.zeros(len(marks), np.uint64)
-    for name in DETAILS:
+    mixed = np.full(len(marks), seed, np.uint64)
+    for name in details:
         mixed = (mixed + marks[name].to_numpy().astype(np.uint64)) * np.uint64(0x9E3779B97F4A7C15)
     return mixed
 
@@ -87,16 +86,9 @@ def spent_keys(store: Connection) -> NDArray[np.int64]:
     return np.fromiter((key for (key,) in store.execute("select key from spent_keys")), np.int64)
 
 
-def spend_keys(store: Connection, keys: Iterable[int], names: Iterable[str]) -> None:
-    """Forget these keys' marks in the named ledgers, and never give the keys out again."""
-    spent = list(keys)
-    store.executemany("insert or ignore into spent_keys values (?)", [(key,) for key in spent])
-    known = summaries(store)
-    for name in known.keys() & set(names):
-        entries = entries_of(store, [name])
-        kept = entries.filter(pc.invert(pc.is_in(entries["key"], pa.array(spent, pa.int64()))))
-        if len(kept) < len(entries):
-            save_ledger(store, name, known[name], kept)
+def spend_keys(store: Connection, keys: Iterable[int]) -> None:
+    """Never give these keys out again."""
+    store.executemany("insert or ignore into spent_keys values (?)", [(key,) for key in keys])
 
 
 def save_doubts(store: Connection, doubts: pa.Table, returned_keys: Iterable[int] = ()) -> None:

@@ -65,7 +65,7 @@ def _adopt(warehouse: Warehouse, store: Connection) -> None:
             held = claims.get(edition, np.empty(0, person_ids.CLAIM))
             keys = _adopt_edition(store, db, edition, held, *_published_rows(warehouse, edition))
             orphans = orphans.filter(pc.invert(pc.is_in(orphans, keys)))
-        ledgers.spend_keys(store, orphans.to_pylist(), ())
+        ledgers.spend_keys(store, orphans.to_pylist())
         store.execute("delete from keys_to_adopt")
 
 

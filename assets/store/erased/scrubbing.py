@@ -7,7 +7,12 @@ from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
+from badgelink.assets.store.database import open_store
+from badgelink.assets.store.erased.filter import mark_erased
 from badgelink.assets.store.erased.marked import IS_ERASED, WITHOUT_MARKED
+from badgelink.assets.store.erasures import erased_ids, recall_erased
+from badgelink.assets.store.keys.ledgers import summaries
+from badgelink.assets.warehouse import Warehouse
 
 _KEYS = ("registration_key", "scan_key", "left_key", "right_key")
 _KEY_IS_ERASED = "{} in (select key from marked where is_erased)"
@@ -40,8 +45,30 @@ _SPECIAL = WITHOUT_MARKED | {
 }
 
 
-def copy_without_marked(db: DuckDBPyConnection, person_ids: list[str], target: Path) -> None:
-    db.execute("create temp table erased_people as select unnest(?::varchar[])", [person_ids])
+# An older database may hold rows of an erased person that no hash was made from.
+_WITH_KEYS = """
+create or replace temp table marked as
+select source_file, source_line, key, bool_or((is_erased or person_id in (from erased_people)) is true) as is_erased
+from (
+    select source_file, source_line, registration_key as key, person_id
+    from registrations join registration_people using (registration_key)
+    union all
+    select source_file, source_line, scan_key, if(status = 'matched', person_id, null)
+    from scans join scan_matches using (scan_key)
+) left join marked using (source_file, source_line)
+where is_erased is not null or person_id in (from erased_people)
+group by all
+"""
+
+
+def copy_without_erased(warehouse: Warehouse, db: DuckDBPyConnection, target: Path) -> None:
+    """Write to `target` all of the published database `db` but the people whom the store says are erased."""
+    with open_store(warehouse) as store:
+        erased, aliases = recall_erased(store), {name: each.aliases for name, each in summaries(store).items()}
+    assert erased is not None
+    mark_erased(db, erased, aliases)
+    db.execute("create temp table erased_people as select unnest(?::varchar[])", [erased_ids(warehouse)])
+    db.execute(_WITH_KEYS)
     tables = _columns(db)
     if codes := tables.get(("main", "registration_codes")):
         db.execute(_ERASED_CODES.format(", ".join(_quoted(name) for name, kind in codes.items() if kind == "INTEGER")))

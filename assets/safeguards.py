@@ -1,0 +1,87 @@
+"""What every command passes through before it publishes or hands out data.
+
+An erasure is first recorded in the store, and only then carried out on the warehouse's files. So whatever stops it
+half way, the next command finds it here and finishes it.
+"""
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+
+import duckdb
+from duckdb import DuckDBPyConnection
+
+from badgelink.assets import publishing
+from badgelink.assets.errors import BadgelinkError
+from badgelink.assets.store.stamps import lags_erasures, require_store, stamp
+from badgelink.assets.warehouse import Warehouse, connect
+
+
+def read_safely(warehouse: Warehouse) -> DuckDBPyConnection:
+    """The published database, read-only, once `safeguard` has passed it."""
+    warehouse.read().close()  # says so if there is none to read
+    safeguard(warehouse)
+    return warehouse.read()
+
+
+def safeguard(warehouse: Warehouse, *, is_locked: bool = False) -> None:
+    """Stop if the store is lost or older than the published database, and finish any erasure that it records.
+
+    `is_locked` says that the caller holds the warehouse's lock. Otherwise it is taken if there is an erasure to finish.
+    """
+    if _has_erasure_to_finish(warehouse):
+        with nullcontext() if is_locked else publishing.drafting(warehouse):
+            if _has_erasure_to_finish(warehouse):  # unless the command that held the lock has seen to it
+                with _explaining_write_failures():
+                    _finish_erasure(warehouse)
+
+
+def is_unfinished(warehouse: Warehouse, db: DuckDBPyConnection) -> bool:
+    """For a program that keeps the database open: whether it must close it and call `read_safely` again."""
+    require_store(warehouse, db)
+    return lags_erasures(warehouse, db)
+
+
+def _has_erasure_to_finish(warehouse: Warehouse) -> bool:
+    try:
+        db = warehouse.read()
+    except BadgelinkError:  # deleted or damaged: it hands nothing out, and a run replaces it
+        return False
+    with db:
+        return is_unfinished(warehouse, db)
+
+
+def _finish_erasure(warehouse: Warehouse) -> None:
+    # Imported here, as they take longer to load than most commands take to run.
+    from badgelink.assets.reports.run_report import write_report
+    from badgelink.assets.reports.summary import summarise
+    from badgelink.assets.store.erased.scrubbing import copy_without_erased
+    from badgelink.assets.store.keys.version_1 import adopt_keys
+
+    adopt_keys(warehouse)
+    with tempfile.TemporaryDirectory(prefix=".badgelink-draft-", dir=warehouse.folder) as folder:
+        draft = Warehouse(Path(folder).resolve())
+        with warehouse.read() as db:
+            copy_without_erased(warehouse, db, draft.database)
+        with connect(draft.database) as scrubbed:
+            write_report(scrubbed, summarise(scrubbed, warehouse), draft.report)
+            stamp(warehouse, scrubbed)
+        # The stamp says that the erasure is finished, so all else is cleaned before the database takes its place.
+        warehouse.clear_spills()
+        draft.report.replace(warehouse.report)
+        publishing.publish(draft, warehouse)
+
+
+@contextmanager
+def _explaining_write_failures() -> Iterator[None]:
+    try:
+        yield
+    except (OSError, duckdb.Error) as error:
+        # DuckDB's messages may quote a value, so only the kind of failure is passed on.
+        cause = error if isinstance(error, OSError) else type(error).__name__
+        raise BadgelinkError(
+            f"An erasure is recorded, but the warehouse could not be rewritten without the person ({cause}). Check the "
+            "disk's room, the folder's permissions and BADGELINK_MEMORY_LIMIT. The next command finishes the erasure, "
+            "and nothing is handed out until then."
+        ) from error

@@ -1,0 +1,44 @@
+"""Recording an erasure: what the store starts to keep of the person, and what it stops keeping."""
+
+from collections.abc import Callable, Collection, Iterable
+from sqlite3 import Connection
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from badgelink.assets.store import erasures
+from badgelink.assets.store.database import open_store
+from badgelink.assets.store.erased.absent import mixed_marks
+from badgelink.assets.store.erased.hashes import Hash
+from badgelink.assets.store.exports import forget_exported
+from badgelink.assets.store.identity.person_ids import forget_person_ids
+from badgelink.assets.store.keys import ledgers
+from badgelink.assets.store.keys.version_1 import adopt_keys
+from badgelink.assets.warehouse import Warehouse
+
+
+def record_erasure(
+    warehouse: Warehouse, person_ids: list[str], keys: Collection[int], hashes: Callable[[str], Iterable[Hash]]
+) -> None:
+    """All of it or none. `keys` are those of the person's published rows, and `hashes` hashes them with a salt."""
+    adopt_keys(warehouse)
+    with open_store(warehouse, lock=True) as store:
+        salt = erasures.salt(store)
+        erasures.add_erasure(store, person_ids)
+        erasures.add_hashes(store, hashes(salt))
+        forget_exported(store, person_ids)
+        absent = forget_person_ids(store, person_ids) - set(keys)
+        ledgers.spend_keys(store, [*keys, *absent])
+        _drop_entries(store, pa.array(keys, pa.int64()), pa.array(absent, pa.int64()), salt)
+
+
+def _drop_entries(store: Connection, published: pa.Array, absent: pa.Array, salt: str) -> None:
+    for name, summary in ledgers.summaries(store).items():
+        entries = ledgers.entries_of(store, [name])
+        is_absent = pc.is_in(entries["key"], absent)
+        kept = entries.filter(pc.invert(pc.or_(is_absent, pc.is_in(entries["key"], published))))
+        if len(kept) < len(entries):
+            ledgers.save_ledger(store, name, summary, kept)
+        if len(away := entries.filter(pc.and_(is_absent, pc.is_null(entries["claim_marks"])))):
+            theirs, others = (set(mixed_marks(each, salt).tolist()) for each in (away, kept))
+            erasures.add_marks(store, name, theirs - others)

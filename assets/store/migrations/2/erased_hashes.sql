@@ -1,0 +1,15 @@
+-- Salted hashes by which an erased person's rows are recognised. They add to `erased_traces`, which holds those of
+-- version 1. The rules that made a hash are frozen, so other rules need another table.
+create table erased_hashes (
+    scope text not null,  -- the show/edition in which the hash counts, or '' for all
+    bucket integer not null,  -- 16 bits of hash of the contact or id alone, to pass over nearly every row quickly
+    hash blob not null,
+    primary key (scope, bucket, hash)
+) without rowid;
+
+-- For an erased person's rows that had left the input: all that was known of each, mixed into one number.
+create table erased_marks (
+    scope text not null,
+    mixed integer not null,
+    primary key (scope, mixed)
+) without rowid;
