@@ -7,6 +7,7 @@ from importlib import import_module
 from pathlib import Path
 
 from badgelink.assets.errors import BadgelinkError, is_interruption
+from badgelink.assets.files import noting_drafts
 
 COMMANDS = {
     "run": "link a portfolio: one record per person, with merges, a review queue and a report",
@@ -43,7 +44,8 @@ def parse(words: Sequence[str]) -> argparse.Namespace:
 def main(words: Sequence[str] | None = None) -> int:
     args = parse(sys.argv[1:] if words is None else words)
     try:
-        args.run(args)
+        with noting_drafts(args.warehouse):
+            args.run(args)
     except (BadgelinkError, OSError) as error:
         print(f"badgelink: {error}", file=sys.stderr)
         return 1

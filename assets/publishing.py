@@ -14,6 +14,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from badgelink.assets.files import PRIVATE_FILE
 from badgelink.assets.warehouse import Warehouse
 
 
@@ -37,6 +38,7 @@ def publish(draft: Warehouse, warehouse: Warehouse) -> None:
     moves = [(draft.database, warehouse.database), (draft.report, warehouse.report)]
     moves = [(source, target) for source, target in moves if source.exists()]
     for source, _ in moves:
+        source.chmod(PRIVATE_FILE)
         with source.open("rb+") as file:
             os.fsync(file.fileno())
     # A shell that opened the old file for writing leaves a log, which readers would replay on the new one.

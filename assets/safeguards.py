@@ -68,7 +68,7 @@ def _finish_erasure(warehouse: Warehouse) -> None:
             write_report(scrubbed, summarise(scrubbed, warehouse), draft.report)
             stamp(warehouse, scrubbed)
         # The stamp says that the erasure is finished, so all else is cleaned before the database takes its place.
-        warehouse.clear_spills()
+        warehouse.clear_leftovers()
         draft.report.replace(warehouse.report)
         publishing.publish(draft, warehouse)
 

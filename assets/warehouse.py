@@ -8,6 +8,7 @@ from pathlib import Path
 import duckdb
 
 from badgelink.assets.errors import BadgelinkError
+from badgelink.assets.files import PRIVATE_FILE, make_folder, remove_drafts
 
 # Nothing leaves the machine, so DuckDB may not fetch an extension. profiles.yml gives dbt the same options, because
 # DuckDB shares an open file only among connections that agree on them.
@@ -34,7 +35,10 @@ def connect(database: Path | None = None, *, read_only: bool = False) -> duckdb.
         spill = {"temp_directory": ""}
     else:  # readers in several processes may spill at once, so each has a folder of its own
         spill = {"temp_directory": str(database.resolve().with_name(f"{_SPILL}{os.getpid()}"))} if read_only else {}
+    is_new = database is not None and not database.exists()
     db = duckdb.connect(database or ":memory:", read_only=read_only, config={**_OPTIONS, **spill})
+    if database and is_new:
+        database.chmod(PRIVATE_FILE)
     db.execute("set enable_progress_bar = false")
     if database or os.environ.get(_LIMIT_VARIABLE):
         try:
@@ -67,7 +71,7 @@ class Warehouse:
 
     def create(self) -> None:
         """Make the folder if there is none, private to its owner. One that exists keeps its permissions."""
-        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        make_folder(self.folder)
 
     def read(self) -> duckdb.DuckDBPyConnection:
         """Open the last published database, read-only."""
@@ -83,7 +87,8 @@ class Warehouse:
                 "Close any program that has it open for writing, or rebuild it with `badgelink run`."
             ) from error
 
-    def clear_spills(self) -> None:
-        """Delete the rows that readers have spilt to disk. A reader that is killed leaves them behind."""
+    def clear_leftovers(self) -> None:
+        """Delete what killed commands have left: the drafts of their files, and rows that they spilt to disk."""
+        remove_drafts(self.folder)
         for folder in self.folder.glob(f"{_SPILL}*"):
             shutil.rmtree(folder, ignore_errors=True)

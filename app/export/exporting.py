@@ -11,12 +11,13 @@ from duckdb import DuckDBPyConnection
 
 from badgelink.app.export import tables
 from badgelink.app.export.changes import changes_between, snapshot
+from badgelink.app.export.feeds import find_feed
 from badgelink.assets.errors import BadgelinkError
-from badgelink.assets.files import replacing
+from badgelink.assets.files import make_folder, replacing, sync_folder
 from badgelink.assets.reports.precision import SAMPLE_SIZE, verdict
 from badgelink.assets.reports.sheets import write_csv, write_workbook
 from badgelink.assets.safeguards import read_safely
-from badgelink.assets.store.exports import last_export, record_export
+from badgelink.assets.store.exports import record_export
 from badgelink.assets.warehouse import Warehouse
 
 
@@ -25,13 +26,17 @@ class Export:
     rows: dict[Path, int]
     changes: Counter[str]
     withheld: str | None  # why there is no changes file
+    since: str  # from when the changes count
 
 
-def export(warehouse: Warehouse, folder: Path, suffix: str, *, is_unchecked: bool, is_from_scratch: bool) -> Export:
+def export(
+    warehouse: Warehouse, folder: Path, suffix: str, feed_name: str | None, *, is_unchecked: bool, is_from_scratch: bool
+) -> Export:
     with read_safely(warehouse) as db:
         erasures = tables.erasures(warehouse)
         _refuse_data_folder(db, folder)
         withheld = None if is_unchecked else _objection(db, warehouse)
+        feed = find_feed(warehouse, db, folder, feed_name, is_from_scratch)
         rows = {}
 
         def write(name: str, table: pa.Table) -> None:
@@ -43,13 +48,13 @@ def export(warehouse: Warehouse, folder: Path, suffix: str, *, is_unchecked: boo
         write("erasures", erasures)
         _set_aside(folder / f"changes.{suffix}")
         if withheld:
-            return Export(rows, Counter(), withheld)
+            return Export(rows, Counter(), withheld, feed.since)
         now = snapshot(db, erasures)
-        changes = changes_between(db, {} if is_from_scratch else last_export(warehouse), now)
+        changes = changes_between(db, feed.last, now)
     write("changes", changes)
-    # Only once the file is there: after a failure, changes are told twice rather than never.
-    record_export(warehouse, now)
-    return Export(rows, Counter(changes["change"].to_pylist()), None)
+    # Only once the file is on disk: after a failure, changes are told twice rather than never.
+    record_export(warehouse, feed.key, now)
+    return Export(rows, Counter(changes["change"].to_pylist()), None, feed.since)
 
 
 def _refuse_data_folder(db: DuckDBPyConnection, folder: Path) -> None:
@@ -74,8 +79,9 @@ def _set_aside(path: Path) -> None:
     """Changes are told once, and the last file may not have reached the CRM yet, so it is never overwritten."""
     if path.is_file():
         written = datetime.fromtimestamp(path.stat().st_mtime, UTC)
-        (path.parent / "earlier").mkdir(exist_ok=True)
-        path.rename(path.parent / "earlier" / f"{written:%Y-%m-%dT%H%M%S.%fZ}{path.suffix}")
+        make_folder(earlier := path.parent / "earlier")
+        path.rename(earlier / f"{written:%Y-%m-%dT%H%M%S.%fZ}{path.suffix}")
+        sync_folder(earlier)
 
 
 def _write(table: pa.Table, path: Path) -> None:

@@ -47,7 +47,7 @@ def write_csv(table: pa.Table, path: Path) -> None:
 def write_workbook(sheets: Mapping[str, pa.Table], path: Path) -> None:
     """One worksheet per table. A table that is too long for one goes on in `name 2`, `name 3` and so on."""
     try:
-        with replacing(path) as draft, xlsxwriter.Workbook(draft, _WORKBOOK_OPTIONS) as book:
+        with replacing(path) as draft, xlsxwriter.Workbook(draft, _WORKBOOK_OPTIONS | {"tmpdir": draft.parent}) as book:
             for name, table in sheets.items():
                 for part, start in enumerate(range(0, max(table.num_rows, 1), ROWS_PER_SHEET), start=1):
                     _add_sheet(book, name if part == 1 else f"{name} {part}", _flat(table.slice(start, ROWS_PER_SHEET)))

@@ -9,6 +9,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from badgelink.assets.errors import BadgelinkError
+from badgelink.assets.files import PRIVATE_FILE
 from badgelink.assets.warehouse import Warehouse
 
 MIGRATIONS = Path(__file__).parent / "migrations"
@@ -26,10 +27,13 @@ def open_store(warehouse: Warehouse, *, lock: bool = False) -> Iterator[sqlite3.
     With `lock`, no other process writes during the block, so what is read there still holds when it is written to.
     """
     warehouse.create()
+    if not warehouse.store.exists():
+        warehouse.store.touch(PRIVATE_FILE)
     try:
         with closing(sqlite3.connect(warehouse.store, timeout=WAIT_SECONDS, isolation_level="IMMEDIATE")) as store:
             # The default rollback journal is kept: a write-ahead log would hold on to deleted rows.
             store.executescript("pragma secure_delete = on; pragma synchronous = extra; pragma foreign_keys = on")
+            store.execute("pragma temp_store = memory")
             _upgrade(store, warehouse.store)
             with store:
                 if lock:

@@ -1,4 +1,4 @@
-"""What the last changes file left a CRM knowing. It holds keys and ids, and no details."""
+"""Each feed's place: what its last changes file left a CRM knowing. That is keys and ids, and no details."""
 
 from collections.abc import Mapping
 from sqlite3 import Connection
@@ -10,30 +10,39 @@ import pyarrow.parquet as pq
 from badgelink.assets.store.database import open_store
 from badgelink.assets.warehouse import Warehouse
 
+VERSION_1_FEED = "version 1"
 
-def last_export(warehouse: Warehouse) -> dict[str, pa.Table]:
-    """Empty before the first."""
+
+def feeds(warehouse: Warehouse) -> set[str]:
     with open_store(warehouse) as store:
-        return _read(store)
+        return {feed for (feed,) in store.execute("select distinct feed from feeds")}
 
 
-def record_export(warehouse: Warehouse, tables: Mapping[str, pa.Table]) -> None:
+def last_export(warehouse: Warehouse, feed: str) -> dict[str, pa.Table]:
     with open_store(warehouse) as store:
-        _write(store, tables)
+        rows = store.execute("select name, parquet from feeds where feed = ?", [feed])
+        return {name: _unpacked(blob) for name, blob in rows}
+
+
+def record_export(warehouse: Warehouse, feed: str, tables: Mapping[str, pa.Table]) -> None:
+    with open_store(warehouse) as store:
+        for name, table in tables.items():
+            _write(store, feed, name, table)
 
 
 def forget_exported(store: Connection, person_ids: list[str]) -> None:
-    if (holdings := _read(store).get("holdings")) is not None:
-        is_theirs = pc.is_in(holdings["person_id"], pa.array(person_ids, pa.string()))
-        _write(store, {"holdings": holdings.filter(pc.invert(is_theirs))})
+    """Drop these people's registrations from every feed's place."""
+    for (feed,) in store.execute("select feed from feeds where name = 'holdings'").fetchall():
+        [(blob,)] = store.execute("select parquet from feeds where feed = ? and name = 'holdings'", [feed])
+        holdings = _unpacked(blob)
+        if pc.any(is_theirs := pc.is_in(holdings["person_id"], pa.array(person_ids, pa.string()))).as_py():
+            _write(store, feed, "holdings", holdings.filter(pc.invert(is_theirs)))
 
 
-def _read(store: Connection) -> dict[str, pa.Table]:
-    rows = store.execute("select name, parquet from last_export")
-    return {name: pq.ParquetFile(pa.BufferReader(blob)).read() for name, blob in rows}
+def _unpacked(blob: bytes) -> pa.Table:
+    return pq.ParquetFile(pa.BufferReader(blob)).read()
 
 
-def _write(store: Connection, tables: Mapping[str, pa.Table]) -> None:
-    for name, table in tables.items():
-        pq.write_table(table, buffer := pa.BufferOutputStream())
-        store.execute("insert or replace into last_export values (?, ?)", [name, memoryview(buffer.getvalue())])
+def _write(store: Connection, feed: str, name: str, table: pa.Table) -> None:
+    pq.write_table(table, buffer := pa.BufferOutputStream(), compression="zstd")
+    store.execute("insert or replace into feeds values (?, ?, ?)", [feed, name, memoryview(buffer.getvalue())])

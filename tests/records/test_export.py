@@ -1,4 +1,7 @@
 import csv
+import os
+import subprocess
+import sys
 
 import openpyxl
 import pyarrow.parquet as pq
@@ -6,6 +9,7 @@ import pytest
 
 from badgelink.app.audit.drawing import audit_frame
 from badgelink.app.cli import main
+from badgelink.app.export import exporting
 from badgelink.assets.reports.precision.measures import together
 from badgelink.assets.store.labels import record_labels
 from tests.records.visitors import HEADINGS, ROWS, write_rows
@@ -103,6 +107,59 @@ def test_changes_tell_what_happened_since_the_last_export(site, out, badgelink):
     site.warehouse.database.unlink()
     badgelink("run", cwd=site.data.parent)
     assert (site.ids(), changes(site, out)) == (after, [])
+
+
+def test_each_folder_has_its_own_place_and_a_named_feed_carries_one_across_folders(site, tmp_path):
+    crm, analyst, monday, tuesday = (tmp_path / name for name in ("crm", "analyst", "monday", "tuesday"))
+    everyone, erased = changes(site, crm), site.ids()["T1"]
+    assert changes(site, monday, "--feed", "mail") == everyone
+    assert command(site, "erase", "T1") == 0
+    assert len(changes(site, analyst)) == len(everyone)  # one person fewer, and one erasure
+    assert changes(site, tuesday, "--feed", "mail") == changes(site, crm) == [("erasure", erased, "")]
+    assert changes(site, crm) == changes(site, monday, "--feed", "mail") == changes(site, crm, "--feed", "new") == []
+
+
+def test_changes_are_on_disk_before_they_count_as_told(site, out, monkeypatch):
+    synced, sync = [], os.fsync
+
+    def record(*_):
+        assert synced[-2:] == [(out / "changes.csv").stat().st_ino, out.stat().st_ino]
+        raise OSError("Stopped here")
+
+    monkeypatch.setattr(os, "fsync", lambda file: (synced.append(os.fstat(file).st_ino), sync(file)))
+    monkeypatch.setattr(exporting, "record_export", record)
+    assert command(site, "export", "--to", out, "--unchecked") == 1
+
+
+KILLED_WHILE_WRITING = """
+import os, sys, xlsxwriter
+from badgelink.app.cli import main
+from badgelink.app.export import exporting
+xlsxwriter.Workbook.close = lambda book: os._exit(9)
+main(sys.argv[1:])
+"""
+
+
+def test_a_killed_export_leaves_nothing_that_an_erasure_does_not_reach(site, out, tmp_path):
+    (temporary := tmp_path / "temporary").mkdir()
+    words = ["export", "--to", out, "--format", "xlsx", "--warehouse", site.warehouse.folder]
+    subprocess.run([sys.executable, "-c", KILLED_WHILE_WRITING, *words], env=os.environ | {"TMPDIR": str(temporary)})
+    assert any(b"Buyer" in path.read_bytes() for path in out.rglob("*") if path.is_file())
+    assert command(site, "erase", "Z2") == 0
+    assert [*out.iterdir(), *temporary.iterdir(), *site.warehouse.folder.glob(".draft*")] == []
+
+
+def test_a_new_warehouse_and_the_files_made_from_it_are_private(expo, site, out):
+    assert command(site, "erase", "T1") == 0
+    assert command(site, "export", "--to", out, "--format", "parquet") == 0
+    assert command(site, "leads", "expo", "2025", "--to", out / "leads") == 0
+    assert command(site, "audit", "--to", out / "audit.xlsx") == 0
+    kept = [
+        path
+        for each in (expo.warehouse, site.warehouse)
+        for path in (each.folder, each.database, each.store, each.report)
+    ]
+    assert [path for path in (*kept, out, *out.rglob("*")) if path.stat().st_mode & 0o077] == []
 
 
 def test_changes_that_could_not_be_written_are_told_next_time(site, out):

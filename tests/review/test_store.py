@@ -55,7 +55,9 @@ def test_a_version_1_store_opens_whole(version_1, empty):
     ]
     assert [(pair.left_key, pair.right_key) for pair in labels.open_sample(version_1)] == [(6, 7)]
     assert erasures.erased_ids(version_1) == ["P-ERASED"]
-    assert exports.last_export(version_1)["holdings"].to_pylist() == [{"registration_key": 1, "person_id": "P-KEPT"}]
+    assert exports.last_export(version_1, exports.VERSION_1_FEED)["holdings"].to_pylist() == [
+        {"registration_key": 1, "person_id": "P-KEPT"}
+    ]
     ids = person_ids.recall(version_1, hasher=7)
     assert (ids.claims["expo", "2025"].tolist(), ids.redirects.tolist()) == ([(1, 11, 21), (2, 12, 21)], [(20, 21)])
     with open_store(version_1) as store:
