@@ -22,6 +22,7 @@ COMMANDS = {
     "erase": "remove a person from the warehouse, and keep them out",
     "ui": "start the Dagster UI, with its schedule and sensor",
 }
+_MISSING_FROM_DATABASE = ("BinderException", "CatalogException")  # DuckDB's, by name so that it need not be loaded
 
 
 def parse(words: Sequence[str]) -> argparse.Namespace:
@@ -53,4 +54,10 @@ def main(words: Sequence[str] | None = None) -> int:
         if not is_interruption(error):
             raise
         return 130
+    except Exception as error:
+        if args.command == "run" or type(error).__name__ not in _MISSING_FROM_DATABASE:
+            raise
+        problem = f"The warehouse lacks something that this release reads ({str(error).splitlines()[0]})"
+        print(f"badgelink: {problem}. Bring it up to date with `badgelink run`.", file=sys.stderr)
+        return 1
     return 0

@@ -6,7 +6,7 @@ half way, the next command finds it here and finishes it.
 
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 
 import duckdb
@@ -65,11 +65,13 @@ def _finish_erasure(warehouse: Warehouse) -> None:
         with warehouse.read() as db:
             copy_without_erased(warehouse, db, draft.database)
         with connect(draft.database) as scrubbed:
-            write_report(scrubbed, summarise(scrubbed, warehouse), draft.report)
+            # A database of an earlier release may lack what today's report reads. The next run then writes one.
+            with suppress(duckdb.BinderException, duckdb.CatalogException):
+                write_report(scrubbed, summarise(scrubbed, warehouse), draft.report)
             stamp(warehouse, scrubbed)
         # The stamp says that the erasure is finished, so all else is cleaned before the database takes its place.
         warehouse.clear_leftovers()
-        draft.report.replace(warehouse.report)
+        warehouse.report.unlink(missing_ok=True)
         publishing.publish(draft, warehouse)
 
 

@@ -1,10 +1,19 @@
 """What becomes of the rows listed in a table `marked`: they are erased, or they lose a borrowed email."""
 
+from collections.abc import Iterable
+
 REASON = "erased on request"
 
 _AT = "(source_file, source_line) in (select (source_file, source_line) from marked where {})"
 IS_ERASED = _AT.format("is_erased")
 _HAS_BORROWED_EMAIL = _AT.format("not is_erased")
+
+
+def rows_without_marked(table: str, email_columns: Iterable[str]) -> str:
+    """SQL: a table of registrations or scans, raw or staged, as it is to be."""
+    emptied = ", ".join(f"if({_HAS_BORROWED_EMAIL}, null, {column}) as {column}" for column in email_columns)
+    return f"select * replace ({emptied}) from {table} where not {IS_ERASED}"
+
 
 # Each table that lists rows of the input, as it is to be. Rows read still equal rows accepted plus rows rejected.
 WITHOUT_MARKED = {
@@ -19,11 +28,5 @@ WITHOUT_MARKED = {
         from source_files f
         left join (select source_file, count(*) as erased from marked where is_erased group by all) using (source_file)
     """,
-    **{
-        prefix + table: f"""
-            select * replace ({", ".join(f"if({_HAS_BORROWED_EMAIL}, null, {each}) as {each}" for each in columns)})
-            from {prefix}{table} where not {IS_ERASED}"""
-        for prefix, columns in (("raw_", ["email"]), ("", ["email", "email_key"]))
-        for table in ("registrations", "scans")
-    },
+    **{table: rows_without_marked(table, ["email"]) for table in ("raw_registrations", "raw_scans")},
 }

@@ -9,7 +9,7 @@ from duckdb import DuckDBPyConnection
 
 from badgelink.assets.store.database import open_store
 from badgelink.assets.store.erased.filter import mark_erased
-from badgelink.assets.store.erased.marked import IS_ERASED, WITHOUT_MARKED
+from badgelink.assets.store.erased.marked import IS_ERASED, WITHOUT_MARKED, rows_without_marked
 from badgelink.assets.store.erasures import erased_ids, recall_erased
 from badgelink.assets.store.keys.ledgers import summaries
 from badgelink.assets.warehouse import Warehouse
@@ -72,6 +72,10 @@ def copy_without_erased(warehouse: Warehouse, db: DuckDBPyConnection, target: Pa
     tables = _columns(db)
     if codes := tables.get(("main", "registration_codes")):
         db.execute(_ERASED_CODES.format(", ".join(_quoted(name) for name, kind in codes.items() if kind == "INTEGER")))
+    special = _SPECIAL | {
+        table: rows_without_marked(table, [column for column in tables["main", table] if column.startswith("email")])
+        for table in ("registrations", "scans")
+    }
     [(source,)] = db.execute("select current_database()").fetchall()
     path = str(target).replace("'", "''")
     db.execute(f"attach '{path}' as scrubbed (read_write)")
@@ -80,7 +84,7 @@ def copy_without_erased(warehouse: Warehouse, db: DuckDBPyConnection, target: Pa
         name = f"{_quoted(schema)}.{_quoted(table)}"
         conditions = _conditions(columns, tables["main", "registrations"])
         kept = f"from {name} where ({' or '.join(conditions) or 'false'}) is not true"
-        db.execute(f"insert into scrubbed.{name} by name ({_SPECIAL.get(table, kept) if schema == 'main' else kept})")
+        db.execute(f"insert into scrubbed.{name} by name ({special.get(table, kept) if schema == 'main' else kept})")
     db.execute("detach scrubbed")
 
 
