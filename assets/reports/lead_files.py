@@ -66,7 +66,7 @@ def _comparison(answer: Answer, count: SegmentCount) -> list[Bar]:
     if (found := answer.shares(count)) is None:
         return []
     own, whole = found
-    return [Bar("Among those you met", own, f"{own:.0%}", FOR), Bar("Among all who registered", whole, f"{whole:.0%}")]
+    return [Bar("Of those you met", own, f"{own:.0%}", FOR), Bar("Of all who registered", whole, f"{whole:.0%}")]
 
 
 def _people(found: Breakdown, names: Mapping[str, str], order: list) -> list[Bar]:
