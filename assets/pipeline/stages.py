@@ -17,6 +17,7 @@ from badgelink.assets.reports.summary import summarise, summary_text
 from badgelink.assets.store.decisions import current_decisions
 from badgelink.assets.store.identity.person_ids import assign_person_ids
 from badgelink.assets.store.labels import current_labels
+from badgelink.assets.store.refusals import remembered_refusals
 
 EXPORTS, REPORT = "exports", "report"
 LINKING_INPUTS = ("registrations", "scans", "surname_frequencies", "employer_frequencies", "run_info")
@@ -70,7 +71,10 @@ def _link(build: Build) -> None:
 
 def _identify(build: Build) -> None:
     clusters = build.draft.db.table("clusters").to_arrow_table()
-    _write(build, "identity", assign_person_ids(build.warehouse, build.draft.db, clusters))
+    rows = assign_person_ids(build.warehouse, build.draft.db, clusters)
+    for table in tables_of("identity"):  # the refusals come last, and are read from the tables before them
+        found = rows.pop(table.name) if rows else remembered_refusals(build.warehouse, build.draft.db)
+        build.draft.write(table, found)
 
 
 def _write(build: Build, source: str, rows: dict[str, pa.Table]) -> None:

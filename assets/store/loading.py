@@ -24,6 +24,7 @@ from badgelink.assets.store.keys.ledgers import Summary
 from badgelink.assets.store.keys.marks import marks_of
 from badgelink.assets.store.keys.renames import same_rows_as
 from badgelink.assets.store.keys.version_1 import adopt_keys
+from badgelink.assets.store.refusals import remember_refusals
 from badgelink.assets.warehouse import Warehouse
 
 
@@ -38,6 +39,7 @@ class Loaded:
     _summary: Summary
     _assignment: Assignment
     _taught: set[Hash]
+    _known_keys: pa.ChunkedArray
 
 
 def load_edition(
@@ -49,12 +51,13 @@ def load_edition(
 
 
 def remember(warehouse: Warehouse, loaded: Loaded) -> Loaded:
-    """Make the keys of accepted rows last, before those rows are written. Write the rows that this returns.
+    """Make the keys and refusals of accepted rows last, before those rows are written. Write the rows that it returns.
 
     They differ from the given ones only if another edition has meanwhile taken over the same renamed edition's keys.
     """
     with open_store(warehouse, lock=True) as store:
         if not loaded._taken_over or ledgers.drop_ledger(store, loaded._taken_over):
+            remember_refusals(store, loaded.rows.raw_registrations, loaded._known_keys)
             ledgers.save_ledger(store, loaded._name, loaded._summary, loaded._assignment.entries)
             ledgers.save_doubts(store, loaded._assignment.doubts, loaded._assignment.returned)
             add_hashes(store, loaded._taught)
@@ -96,7 +99,7 @@ def _identify(warehouse: Warehouse, name: str, rows: EditionRows, present: Colle
     renamed_from = [each for each in former if each == taken_over or each not in {*now, *present}]
     summary = Summary(former, aliases=sorted((names_of([*own, *alike[:1]]) | findings.aliases) - {name}))
     keyed = _keyed(kept, assignment.keys)
-    return Loaded(keyed, renamed_from, name, present, taken_over, summary, assignment, findings.taught)
+    return Loaded(keyed, renamed_from, name, present, taken_over, summary, assignment, findings.taught, entries["key"])
 
 
 def _taken_elsewhere(store: Connection, name: str, known: Mapping[str, Summary]) -> np.ndarray:

@@ -14,6 +14,7 @@ from badgelink.assets.store.exports import forget_exported
 from badgelink.assets.store.identity.person_ids import forget_person_ids
 from badgelink.assets.store.keys import ledgers
 from badgelink.assets.store.keys.version_1 import adopt_keys
+from badgelink.assets.store.refusals import forget_refusals
 from badgelink.assets.warehouse import Warehouse
 
 
@@ -29,6 +30,7 @@ def record_erasure(
         forget_exported(store, person_ids)
         absent = forget_person_ids(store, person_ids) - set(keys)
         ledgers.spend_keys(store, [*keys, *absent])
+        forget_refusals(store, [*keys, *absent])
         _drop_entries(store, pa.array(keys, pa.int64()), pa.array(absent, pa.int64()), salt)
 
 

@@ -64,7 +64,8 @@ def _number(person_id: str) -> int:
     return int(person_id.removeprefix(PREFIX), 16)
 
 
-def _spelt(number: str) -> str:
+def spelt(number: str) -> str:
+    """SQL for the id of the person with this number."""
     # A leading 1 is added and cut off again, to keep the zeros.
     return f"'{PREFIX}' || hex({number} + {2**ID_BITS})[2:]"
 
@@ -95,10 +96,10 @@ def _tables(db: duckdb.DuckDBPyConnection) -> dict[str, pa.Table]:
             select "show", edition, registration_id, registration_key, person_id,
                 stint_key, has_own_email, has_own_phone
             from registrations join id_clusters using (registration_key)
-            join (select cluster_key, {_spelt("person")} as person_id from id_people) using (cluster_key)""",
+            join (select cluster_key, {spelt("person")} as person_id from id_people) using (cluster_key)""",
         # A person whose registrations have all left the input takes their redirects along, until they return.
         "person_redirects": f"""
-            select {_spelt("old_person")} as old_person_id, {_spelt("person")} as person_id
+            select {spelt("old_person")} as old_person_id, {spelt("person")} as person_id
             from id_redirects semi join id_people using (person) order by old_person""",
     }
     return {name: db.sql(query).to_arrow_table() for name, query in queries.items()}

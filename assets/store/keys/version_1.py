@@ -4,6 +4,7 @@ The published database still has each row as it was then, whatever has happened 
 lacks, or if it was deleted, there are only the few bits of hash that the row's claim to a person id carries.
 """
 
+from contextlib import suppress
 from sqlite3 import Connection
 from threading import Lock
 
@@ -19,6 +20,7 @@ from badgelink.assets.store.identity.marks import MARKS as CLAIM_MARKS
 from badgelink.assets.store.identity.marks import hasher
 from badgelink.assets.store.keys import ledgers
 from badgelink.assets.store.keys.marks import MARKS, marks_of
+from badgelink.assets.store.refusals import adopt_refusals
 from badgelink.assets.warehouse import Warehouse, connect
 
 _ADOPTING = Lock()  # other threads wait here, as a wait for the store would time out on a large portfolio
@@ -55,6 +57,8 @@ def adopt_keys(warehouse: Warehouse) -> None:
         store.execute("begin immediate")
         if store.execute(_PENDING).fetchall():  # unless another process got there first
             _adopt(warehouse, store)
+            with suppress(BadgelinkError), warehouse.read() as db:  # unless it was deleted
+                adopt_refusals(store, db)
 
 
 def _adopt(warehouse: Warehouse, store: Connection) -> None:

@@ -39,3 +39,11 @@ sources:
             description: The retired id.
             config: {meta: {required: true, unique: true}}
           - {name: person_id, data_type: varchar, description: The id to use instead., config: {meta: {required: true}}}
+
+      - name: remembered_refusals
+        description: Every refusal that was ever read, whether or not its row is still in the input, under each person whose it may be.
+        columns:
+          - {name: person_id, data_type: varchar, description: The person., config: {meta: {required: true}}}
+          - {name: purpose, data_type: varchar, description: What was refused., config: {meta: {required: true, values: [sharing, marketing]}}}
+          - {name: refusal_year, data_type: smallint, description: The year of the latest edition that it covers., config: {meta: {required: true}}}
+          - {name: refused_at, data_type: timestamp, description: "When they refused, as far as is known."}

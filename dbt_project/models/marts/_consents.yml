@@ -1,6 +1,6 @@
 models:
   - name: refusals
-    description: One row per person, purpose and time at which they refused, or gave an answer that was no plain yes.
+    description: One row per person, purpose and time at which they refused, or gave an answer that was no plain yes. It outlasts the row that said so.
     columns:
       - {name: person_id, data_type: varchar, description: The person., config: {meta: {required: true}}}
       - name: purpose
@@ -45,12 +45,15 @@ unit_tests:
           3,2026,,,true,true
       - input: source('identity', 'registration_people')
         rows: [{registration_key: 1, person_id: late}, {registration_key: 2, person_id: no news}, {registration_key: 3, person_id: keen}]
+      - input: source('identity', 'remembered_refusals')
+        rows: [{person_id: row gone, purpose: sharing, refusal_year: 2024}]
     expect:
       format: csv
       rows: |
         person_id,purpose,refusal_year,refused_at
         late,sharing,2026,2026-06-01 00:00:00
         no news,marketing,2026,
+        row gone,sharing,2024,
 
   - name: only_a_later_no_withdraws_a_yes
     model: standing_consents
@@ -68,6 +71,7 @@ unit_tests:
           7,2026,2025-10-01 09:00:00,,true
           8,2026,2026-01-01 09:00:00,2026-05-10 09:00:00,true
           9,2026,,,
+          10,2025,,,true
       - input: source('identity', 'registration_people')
         format: csv
         rows: |
@@ -81,6 +85,9 @@ unit_tests:
           7,booked early then no
           8,changed their mind
           9,said nothing
+          10,may have refused
+      - input: ref('review_queue')
+        rows: [{left_person_id: may have refused, right_person_id: yes then no}]
       - input: ref('refusals')
         format: csv
         rows: |

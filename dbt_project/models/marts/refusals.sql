@@ -10,6 +10,8 @@ said as (
     select person_id, 'sharing' as purpose, edition_year, refused_at from answers where not sharing
     union all
     select person_id, 'marketing', edition_year, refused_at from answers where not marketing
+    union all
+    select person_id, purpose, refusal_year, refused_at from {{ source('identity', 'remembered_refusals') }}
 )
 
 -- Somebody can opt out long after the edition that they registered for.
