@@ -3,7 +3,7 @@
 Every column that asks about consent is read. Any refusal beats any yes, and whatever is not understood withholds.
 """
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -66,6 +66,15 @@ def read_consent(sheet: Sheet, free: Collection[int], kinds: Mapping[str, Consen
     return rows.conclude(uses)
 
 
+def refusing_rows(rows: Sequence[Mapping[str, str]], kinds: Mapping[str, ConsentKind]) -> Mask:
+    """Which of these rows, given as cells by heading, plainly refuse sharing."""
+    headings = list(dict.fromkeys(heading for row in rows for heading in row))
+    columns = [pa.chunked_array([[row.get(heading) for row in rows]], pa.string()) for heading in headings]
+    sheet = Sheet(headings, columns, np.arange(len(rows), dtype=np.int32))
+    found = read_consent(sheet, range(len(headings)), kinds, may_allow=False)
+    return mask(pc.invert(found.columns["is_consent_unclear"]))  # which is false only for a plain refusal
+
+
 class _Rows:
     """What the columns read so far say of each row."""
 
@@ -119,7 +128,9 @@ class _Rows:
 
     def overhear(self, column: Column) -> bool:
         """Take in the refusals in a column that asks for none, such as "Comments". Say whether there were any."""
-        suspects = without(column, pc.invert(pc.match_substring_regex(column, REFUSAL_SIGNS)))
+        suspects = column
+        for signs in REFUSAL_SIGNS:
+            suspects = without(suspects, pc.invert(pc.match_substring_regex(suspects, signs)))
         is_opted_out = _where(suspects, opts_out)
         refused = is_opted_out | _where(suspects, refuses_sharing)
         self.refuses |= refused

@@ -37,8 +37,11 @@ _LONGEST_TEXT = 2_000
 _COMPOUND_LETTERS = range(8, 50)
 _LONGEST_LABEL = 4  # words; a longer heading is a sentence, and may have words that are not known
 
-# For finding, in a large column, the few cells that could hold a refusal.
-REFUSAL_SIGNS = rf"(?i)\b(?:{'|'.join(_LISTS[name] for name in _AGAINST)})\b".replace(" ", r"\W")
+# A cell that refuses has a word of each of these kinds. That finds the few in a large column that are worth reading.
+REFUSAL_SIGNS = [
+    rf"(?i)\b(?:{'|'.join(_LISTS[name] for name in lists)})".replace(" ", r"\W")
+    for lists in (_AGAINST, ("opt_out", "sharing", "party", "contact", "channel", *_FOR))
+]
 
 
 @dataclass(frozen=True)

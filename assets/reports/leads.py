@@ -1,5 +1,6 @@
 """An exhibitor's answer: what became of each scan, and how many of the people met belong to each segment."""
 
+import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
@@ -7,6 +8,7 @@ from datetime import date
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
+from badgelink.assets.intake.consent import refusing_rows
 from badgelink.assets.reports.discretion import SMALLEST_GROUP, Breakdown, breakdown
 from badgelink.assets.reports.exhibitors import Exhibitor
 from badgelink.assets.reports.lead_rows import lead_rows, scan_rows
@@ -85,7 +87,7 @@ _OWN_LEADS = f"""
     select
         own_profiles.*, place, scan_id, concat_ws(' ', first_name, last_name) as scanned_name, company, company_key,
         badge_id, times_scanned, best_probability,
-        has_consent and best_probability >= {CONTACT_FLOOR} as may_contact
+        has_consent and best_probability >= {CONTACT_FLOOR} and person_id not in (from own_refusals) as may_contact
     from own_scans
     join own_profiles using (person_id)
     join (
@@ -128,8 +130,12 @@ class Answer:
 
 
 def segments_of_run(db: DuckDBPyConnection) -> dict[str, Segment]:
+    return with_defaults(_settings(db).segments)
+
+
+def _settings(db: DuckDBPyConnection) -> Settings:
     [(settings,)] = db.execute("select settings from run_info").fetchall()
-    return with_defaults(Settings.model_validate_json(settings).segments)
+    return Settings.model_validate_json(settings)
 
 
 def answer_exhibitor(db: DuckDBPyConnection, exhibitor: Exhibitor, segments: Mapping[str, Segment]) -> Answer:
@@ -138,6 +144,7 @@ def answer_exhibitor(db: DuckDBPyConnection, exhibitor: Exhibitor, segments: Map
     db.execute(_OWN_CANDIDATES)
     db.execute(_EDITION_PROFILES, edition)
     db.execute(_OWN_PROFILES, edition)
+    db.execute("create or replace temp table own_refusals as select unnest(?::varchar[])", [_refused_at_the_stand(db)])
     db.execute(_OWN_LEADS)
     companies = f"""(
         select min(name) over (partition by coalesce(company_key, lower(name))) as company
@@ -157,6 +164,15 @@ def answer_exhibitor(db: DuckDBPyConnection, exhibitor: Exhibitor, segments: Map
         lead_rows=lead_rows(db, segments),
         scan_rows=scan_rows(db),
     )
+
+
+def _refused_at_the_stand(db: DuckDBPyConnection) -> list[str]:
+    """The people whose refusal is in the exhibitor's own columns, where lead retrieval apps record one."""
+    query = "select person_id, own_columns from own_scans where person_id is not null and own_columns is not null"
+    if not (scans := db.execute(query).fetchall()):
+        return []
+    refuses = refusing_rows([json.loads(cells) for _, cells in scans], _settings(db).consent)
+    return [person_id for (person_id, _), is_refusal in zip(scans, refuses, strict=True) if is_refusal]
 
 
 def _tally(db: DuckDBPyConnection, column: str, rows: str, parameters: dict | None = None) -> dict:

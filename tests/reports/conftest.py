@@ -103,6 +103,8 @@ def write_trade_show(show):
     ]
     scans += [("Apex", *who[0], "", "Hot", "came back", "", ""), ("APEX", *who[1], "", "Cold", "rival note", "", "")]
     write(show / "2026/scans/all.csv", STAND_SCANS, scans)
+    asked = [(*who[2], "No", ""), (*who[3], "", "do not contact"), (*who[4], "Yes", "no budget"), (*who[9], "Yes", "")]
+    write(show / "2026/scans/asks.csv", ["Badge ID", "Name", "Consent", "Notes"], asked)
     write(show / "2026/scans/by-id.csv", ["Registration ID"], [["T0"], ["T1"], ["T40"]])
     strangers = [(n + 1, last, f"{first}sdottir") for n, (first, last) in enumerate(names[:12])]
     write(show / "2024/registrations.csv", ["Badge ID", "First Name", "Last Name"], strangers)

@@ -152,13 +152,22 @@ def test_with_no_titles_the_count_cannot_be_known(ask, tmp_path):
 
 
 def test_each_exhibitor_of_one_file_gets_their_own_cells_and_none_of_a_rivals(stands):
-    assert set(stands) == {"Apex", "APEX", "by-id"}
+    assert set(stands) == {"Apex", "APEX", "asks", "by-id"}
     scans, leads = (list(rows_by_scan(stands["Apex"], sheet).values()) for sheet in ("Scans", "Leads"))
     assert [row["Outcome"] for row in scans] == ["matched"] * 20 + ["repeat"]
     assert (scans[3]["Rating"], scans[3]["Notes"], scans[3]["Outcome (yours)"]) == ("Hot", "apex note 3", "won")
     assert (leads[0]["Rating"], leads[0]["Notes"]) == ("Hot", "apex note 0; came back")
     assert "rival note" in every_word(stands["APEX"]) and "rival note" not in every_word(stands["Apex"])
     assert not re.search("apex note|Apex's question", every_word(stands["APEX"]))
+
+
+def test_a_no_at_the_stand_withholds_and_a_yes_there_allows_nothing(stands):
+    assert [row["Details shared"] for row in rows_by_scan(stands["asks"], "Leads").values()] == [
+        "no",
+        "no",
+        "yes",
+        "no",
+    ]
 
 
 def test_a_file_of_registration_ids_is_answered(ask):
