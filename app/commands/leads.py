@@ -10,6 +10,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "exhibitor", metavar="EXHIBITOR", nargs="?", help="the exhibitor, or the scan file's name; default: all of them"
     )
+    parser.add_argument("--file", type=Path, metavar="FILE", help="answer this scan file at once, without filing it")
     parser.add_argument("--to", type=Path, metavar="DIR", help="write a page and a workbook for each exhibitor here")
 
 
@@ -23,7 +24,12 @@ def run(args: argparse.Namespace) -> None:
     from badgelink.assets.text import counted, printable
     from badgelink.assets.warehouse import Warehouse
 
-    with read_safely(Warehouse(args.warehouse)) as db:
+    warehouse = Warehouse(args.warehouse)
+    with read_safely(warehouse) as db:
+        if args.file:
+            from badgelink.assets.reports.scan_files import match_file
+
+            print(match_file(db, warehouse, args.show, args.edition, args.file), end="\n\n")
         exhibitors = find_exhibitors(db, args.show, args.edition, args.exhibitor)
         segments = segments_of_run(db)
         answers = [answer_exhibitor(db, exhibitor, segments) for exhibitor in exhibitors if exhibitor.scans]

@@ -49,11 +49,16 @@ class Exhibitor:
         return f"{files} holds no scans. Ask the exhibitor for their export again, then repeat `badgelink run`."
 
 
-def find_exhibitors(db: DuckDBPyConnection, show: str, edition: str, name: str | None = None) -> list[Exhibitor]:
-    """The edition's exhibitors, or the one that is named."""
+def find_edition(db: DuckDBPyConnection, show: str, edition: str) -> tuple[str, str]:
+    """The show and edition as the warehouse spells them."""
     editions = db.execute('select distinct "show", edition from source_files order by all').fetchall()
     show = _pick("show", show, sorted({row[0] for row in editions}))
-    edition = _pick(f"edition of {printable(show)}", edition, [row[1] for row in editions if row[0] == show])
+    return show, _pick(f"edition of {printable(show)}", edition, [row[1] for row in editions if row[0] == show])
+
+
+def find_exhibitors(db: DuckDBPyConnection, show: str, edition: str, name: str | None = None) -> list[Exhibitor]:
+    """The edition's exhibitors, or the one that is named."""
+    show, edition = find_edition(db, show, edition)
     folder = printable(f"{show}/{edition}")
     rows = db.execute(_EXHIBITORS, {"show": show, "edition": edition}).fetchall()
     stems = file_stems([row[0] for row in rows])

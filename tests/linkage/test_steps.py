@@ -95,3 +95,19 @@ def test_the_profile_takes_its_counts_from_dbts_frequency_tables(linked_crowd):
     assert usual == 1
     assert most <= 3  # spellings such as Müller and Mueller are added up
     assert db.sql("select mode(employer_people) from employers where field = 'company'").fetchall() == [(1000,)]
+
+
+@pytest.mark.parametrize("others", ["scan_key % 2 = 0", "false"], ids=["with other scans", "with none"])
+def test_scans_that_no_run_has_seen_get_the_owners_that_a_run_gives_them(linked_crowd, others):
+    db = copy_of(linked_crowd, linking.scan_weights.reads)
+    new = db.table("scans").filter(f"not ({others})").to_arrow_table()
+    db.execute(f"delete from scans where not ({others})")
+    db.from_arrow(linking.scan_weights(db)["scan_weights"]).create("scan_weights")
+    db.register("at_once", linking.match_outside(db, scans=new, **INPUTS)["scan_candidates"])
+    db.register("in_a_run", linked_crowd.db.table("scan_candidates").to_arrow_table())
+    [(scans, alike, gap)] = db.sql("""
+        select count(*), count_if(a.registration_key = b.registration_key or a.match_probability < 0.5),
+            avg(abs(a.match_probability - b.match_probability))
+        from at_once as a join in_a_run as b using (scan_key, rank) where rank = 1""").fetchall()
+    assert scans == alike > 500
+    assert gap < 0.002
