@@ -74,11 +74,6 @@ def model_sql(name: str) -> str:
     return f"with {parents} from (\n{query}\n)" if parents else query
 
 
-def fold_sql(text: str) -> str:
-    """SQL that folds an expression as the project's keys are folded: lower case, no accents and no punctuation."""
-    return str(vars(_macros().module)["fold"](text))
-
-
 @cache
 def _macros() -> jinja2.Template:
     files = [path for path in sorted(_PROJECT.glob("macros/*.sql")) if path.stem != "materializations"]

@@ -67,6 +67,19 @@ class Segment(Section):
         return self
 
 
+class Title(Section):
+    """What one job title means, in place of what the rules make of it."""
+
+    seniority: Seniority | None = None
+    role: Literal["buyer", "other"] | None = None
+
+    @model_validator(mode="after")
+    def _says_something(self) -> Self:
+        if not (self.seniority or self.role):
+            raise ValueError("a title needs a seniority, a role or both")
+        return self
+
+
 class Settings(Section):
     columns: dict[str, Any] = {}  # field = heading, or a show's table of the same, which may hold an edition's
     extra: dict[str, ExtraKind] = {}
@@ -77,6 +90,7 @@ class Settings(Section):
     model: Model = Model()
     schedule: Schedule = Schedule()
     segments: dict[str, Segment] = {}
+    titles: dict[str, Title] = {}
 
     @field_validator("columns")
     @classmethod

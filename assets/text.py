@@ -14,6 +14,17 @@ def printable(value: object) -> str:
     return "".join(" " if unicodedata.category(c) in ("Cc", "Zl", "Zp") or c in _DIRECTION_MARKS else c for c in text)
 
 
+def plain(text: str) -> str:
+    """The text without case or accents, for comparing it with a word of ours."""
+    return "".join(c for c in unicodedata.normalize("NFKD", text).casefold() if not unicodedata.combining(c))
+
+
+def plain_sql(text: str) -> str:
+    """SQL for an expression without case or accents. Unlike the keys that dbt folds, it keeps its punctuation."""
+    # Most text is ASCII, which is much quicker to handle.
+    return f"if(strlen({text}) = length({text}), lower({text}), strip_accents(lower({text})))"
+
+
 def capital(text: str) -> str:
     """The first letter in upper case, and the rest as it was."""
     return text[:1].upper() + text[1:]

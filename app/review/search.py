@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from duckdb import DuckDBPyConnection
 
+from badgelink.assets.text import plain_sql
+
 MOST_FOUND = 30
 _MOST_WORDS = 8
 _WORDS_RANKED = 2  # the longest; ranking costs far more than finding
@@ -24,16 +26,11 @@ class Hit:
     registrations: int
 
 
-def _plain(text: str) -> str:
-    """SQL for the text in lower case without accents. Most text is ASCII, which is much quicker to handle."""
-    return f"if(strlen({text}) = length({text}), lower({text}), strip_accents(lower({text})))"
-
-
 def index_people(db: DuckDBPyConnection) -> None:
     """Fold every registration's text once, in memory, so that a search only has to scan it."""
     db.execute(f"""
         create temp table search_index as
-        select person_id, {_plain("name")} as name, {_plain("words")} as words
+        select person_id, {plain_sql("name")} as name, {plain_sql("words")} as words
         from (
             select person_id, ' ' || concat_ws(' ', first_name, last_name) || ' ' as name,
                 concat_ws(' ', first_name, last_name, given_key, surname_key, company, email, city, phone_key) as words
@@ -73,7 +70,7 @@ def _by_words(db: DuckDBPyConnection, text: str) -> list[str]:
     words = sorted(filter(None, words), key=len, reverse=True)[:_MOST_WORDS]
     if not words:
         return []
-    plain = [_plain(f"${number}::varchar") for number in range(1, len(words) + 1)]
+    plain = [plain_sql(f"${number}::varchar") for number in range(1, len(words) + 1)]
     found = " and ".join(f"contains(words, nullif({word}, ''))" for word in plain)
     closeness = " + ".join(
         f"contains(name, ' ' || {word})::int + contains(name, ' ' || {word} || ' ')::int"

@@ -16,7 +16,7 @@ from badgelink.assets.store.erasures import erasures_version
 from badgelink.assets.warehouse import Warehouse
 
 NOTE = "last_run.json"
-AFTER_STAGING = {"model", "schedule", "segments"}  # settings that leave the staged rows as they are
+AFTER_STAGING = {"model", "schedule", "segments", "titles"}  # settings that leave the staged rows as they are
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ class Notice:
 
 
 def notices(db: DuckDBPyConnection) -> list[Notice]:
-    return [notice for find in (_files, _rows, _lone_scans, _decisions, _model, _extras) for notice in find(db)]
+    return [notice for find in (_files, _rows, _lone_scans, _decisions, _model, _extras, _titles) for notice in find(db)]
 
 
 def _column(db: DuckDBPyConnection, query: str) -> list:
@@ -84,3 +84,16 @@ def _extras(db: DuckDBPyConnection) -> Iterator[Notice]:
     if acted:
         details = [f"{first} and {second} ({remedy}): {reason}" for first, second, remedy, reason in acted]
         yield Notice("Some [extra] fields repeat other evidence, which the model counts once.", details)
+
+
+def _titles(db: DuckDBPyConnection) -> Iterator[Notice]:
+    # A title that only one or two people give could be somebody's name, typed into the wrong box.
+    unknown = db.execute("""
+        select min(job_title), count(distinct (given_key, surname_key)) as people
+        from registrations semi join (from job_titles where seniority is null and buying_role is null) using (job_title)
+        where title_key is not null
+        group by title_key having people >= 3 order by people desc, 1 limit 10
+    """).fetchall()
+    if unknown:
+        details = [f"{title}: {people:,} people" for title, people in unknown]
+        yield Notice("The commonest job titles that no rule knows. [titles] in the settings can explain them.", details)

@@ -7,11 +7,11 @@ nullif(trim(regexp_replace(
         translate(
             replace(replace(replace(replace(
                 if(regexp_matches({{ text }}, '[^\p{Latin}\p{Greek}\p{Cyrillic}\P{L}]'),
-                    list_reduce(list_transform(
+                    array_to_string(list_transform(
                         regexp_extract_all(lower({{ text }}), '(?s).\pM*'),
                         lambda letter: if(
                             regexp_matches(letter, '^[\p{Latin}\p{Greek}\p{Cyrillic}]'), strip_accents(letter), letter)
-                    ), lambda letters, letter: letters || letter, '').nfc_normalize(),
+                    ), '').nfc_normalize(),
                     strip_accents(lower({{ text }}))),
                 'ß', 'ss'), 'æ', 'ae'), 'œ', 'oe'), 'þ', 'th'),
             'øłđðıςａｂｃｄｅｆｇｈｉｊｋｌｍｎｏｐｑｒｓｔｕｖｗｘｙｚ`´’''', 'olddiσabcdefghijklmnopqrstuvwxyz')),
@@ -31,9 +31,4 @@ nullif(trim(regexp_replace(
 {# Null for what people type where they have nothing to say. #}
 {% macro unless_filler(folded) -%}
 if({{ folded }} in {{ listed('filler') }} or (length({{ folded }}) > 1 and trim({{ folded }}, 'x') = ''), null, {{ folded }})
-{%- endmacro %}
-
-{# A word list, written with commas, as the alternatives of a regular expression. #}
-{% macro any_of(words) -%}
-(?:{{ words.split(',') | map('trim') | join('|') }})
 {%- endmacro %}

@@ -1,6 +1,6 @@
 seeds:
   - name: words
-    description: The word lists that normalising uses, written for this project. Case, accents and punctuation do not count.
+    description: The word lists for normalising and for attendee types, written for this project. Case, accents and punctuation do not count.
     config:
       column_types: {kind: varchar, word: varchar, meaning: varchar}
     columns:
@@ -14,9 +14,26 @@ seeds:
                   filler, no employer, no employer opening, legal form, honorific, form of address, dotted honorific,
                   pronoun, particle, birth name marker, degree, credential, placeholder, dummy mailbox, dummy number,
                   iberian given name, iberian surname, cjk surname, rank word, rank ending, suffix, dotted suffix,
-                  given abbreviation, title abbreviation, country]
+                  given abbreviation, title abbreviation, country, ticket]
       - {name: word, data_type: varchar, description: A word or phrase.}
       - {name: meaning, data_type: varchar, description: "What it stands for, in the lists that translate."}
+
+  - name: title_words
+    description: The terms that job titles are read by, written for this project. Case, accents and punctuation do not count.
+    config:
+      column_types: {language: varchar, term: varchar, kind: varchar, seniority: varchar, function: varchar}
+    columns:
+      - {name: language, data_type: varchar, description: Only for the reader. Every term is tried on every title.}
+      - {name: term, data_type: varchar, description: "Whole words. A star lets a word go on, as in `*leiter`."}
+      - name: kind
+        data_type: varchar
+        description: >
+          A `plain` term always counts, a `weak` rank only where there is no other, and an `alone` term only as a whole
+          part. `helper`, `assistant`, `deputy` and `former` change a rank. `and` ends a part, and `at` ends the title.
+        data_tests:
+          - accepted_values: {arguments: {values: [plain, weak, alone, helper, assistant, deputy, former, and, at]}}
+      - {name: seniority, data_type: varchar, description: The level that it names. A term with no meaning hides shorter ones.}
+      - {name: function, data_type: varchar, description: "`buying`, `selling`, `recruiting` or `other`."}
 
   - name: library_words
     description: >

@@ -13,3 +13,12 @@ models:
     description: *work
   - name: int_scans_with_contacts
     description: *contacts
+
+  - name: int_titles
+    description: Each distinct job title, and each level of seniority that somebody declared.
+  - name: int_title_phrases
+    description: One row per title and phrase, folded and with typos mended.
+  - name: int_title_terms
+    description: One row per phrase and known term in it.
+  - name: int_title_parts
+    description: One row per title and part, with the part's rank and function.

@@ -89,6 +89,9 @@ unit_tests:
         rows:
           - {job_title: Head of Purchasing, seniority: head, buying_role: buyer}
           - {job_title: Clerk, seniority: staff, buying_role: other}
+          - {job_title: C-Level, seniority: chief}
+          - {job_title: Manager, seniority: manager}
+          - {job_title: Non-management, seniority: staff}
       - {input: ref('standing_consents'), rows: []}
     expect:
       format: csv

@@ -1,12 +1,7 @@
-with declared_levels as (
-    select typed as seniority, {{ declared_seniority_of('folded') }} as declared_level
-    from {{ folded_values(ref('registrations'), 'seniority') }}
-),
-
-entries as (
+with entries as (
     select
         people.show, people.edition, people.person_id, people.stint_key, edition_year, registration_key, is_cancelled,
-        attendee_type, ticket_role, has_buying_authority, declared_level, job_title,
+        attendee_type, ticket_role, has_buying_authority, levels.seniority as declared_level, registrations.job_title,
         titles.buying_role as title_role, titles.seniority as title_level,
         registration_key in (select registration_key from {{ ref('standing_consents') }}) as has_consent,
         nullif(concat_ws(' ', first_name, last_name), '') as name, company, city, country,
@@ -18,8 +13,8 @@ entries as (
     from {{ source('identity', 'registration_people') }} as people
     join {{ ref('registrations') }} as registrations using (registration_key)
     left join {{ ref('attendee_types') }} using (attendee_type)
-    left join declared_levels on declared_levels.seniority = registrations.seniority
-    left join {{ ref('job_titles') }} as titles using (job_title)
+    left join {{ ref('job_titles') }} as levels on levels.job_title = registrations.seniority
+    left join {{ ref('job_titles') }} as titles on titles.job_title = registrations.job_title
 ),
 
 claims as (
