@@ -4,7 +4,6 @@ A file has few distinct days, so each is read once in Python, and the clock time
 """
 
 import re
-import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -16,6 +15,7 @@ import pyarrow.compute as pc
 from badgelink.assets.intake.cells import Column, by_value, without
 from badgelink.assets.intake.vocabulary import WORDS
 from badgelink.assets.settings import DateOrder
+from badgelink.assets.text import plain
 
 TIMESTAMP = pa.timestamp("us")
 
@@ -106,7 +106,7 @@ def _numbers(text: str, order: DateOrder | None) -> tuple[str, int, int] | None:
         if first > 12 or first == second or (second <= 12 and order == "day-first"):
             return match[4], second, first
         return (match[4], first, second) if second > 12 or order == "month-first" else None
-    words = re.findall("[a-z]+", unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode().lower())
+    words = re.findall("[a-z]+", plain(text))
     months = [number for word in words for number, starts in enumerate(_MONTHS, 1) if word.startswith(starts)]
     figures = sorted(re.findall("[0-9]+", text), key=lambda figure: len(figure) == 4)
     if months and len(figures) == 2 and len(figures[0]) <= 2 and len(figures[1]) in (2, 4):

@@ -2,12 +2,13 @@
 
 import re
 import tomllib
-import unicodedata
 from collections.abc import Iterable, Sequence
 from fnmatch import translate
 from functools import cache
 from importlib.resources import files
 from typing import Any, NamedTuple
+
+from badgelink.assets.text import plain
 
 PREFERRED, USUAL, VAGUE = range(3)
 _ASIDE = re.compile(r"\((optional|required|optionnel|facultatif|opcional|facoltativo|optioneel|utc|gmt)\)")
@@ -30,8 +31,8 @@ HEADINGS, WORDS = load_words("headings.toml"), load_words("words.toml")
 
 def fold(text: str, keep_star: bool = False) -> str:
     """Letters and digits alone, without case or accents: `E-Mail` and `email` are one heading."""
-    plain = _ASIDE.sub("", unicodedata.normalize("NFKD", text[:_LONGEST_WORD]).casefold()).replace("#", "number")
-    return (_NOT_A_LETTER_OR_STAR if keep_star else _NOT_A_LETTER).sub("", plain) or text
+    bare = _ASIDE.sub("", plain(text[:_LONGEST_WORD])).replace("#", "number")
+    return (_NOT_A_LETTER_OR_STAR if keep_star else _NOT_A_LETTER).sub("", bare) or text
 
 
 def folded(words: Iterable[str]) -> set[str]:

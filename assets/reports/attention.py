@@ -16,7 +16,9 @@ class Notice:
 
 
 def notices(db: DuckDBPyConnection) -> list[Notice]:
-    return [notice for find in (_files, _rows, _lone_scans, _decisions, _model, _extras, _titles) for notice in find(db)]
+    return [
+        notice for find in (_files, _rows, _lone_scans, _decisions, _model, _extras, _titles) for notice in find(db)
+    ]
 
 
 def _column(db: DuckDBPyConnection, query: str) -> list:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from badgelink.assets.settings import Segment
-from badgelink.assets.text import listed
+from badgelink.assets.text import listed, plain_sql
 
 SENIOR_BUYERS = "senior buyers"
 SENIORITY_NAMES = {
@@ -17,13 +17,13 @@ SENIORITY_NAMES = {
 _DEFAULTS = {SENIOR_BUYERS: Segment(roles=("buyer",), seniority=("head", "director", "chief", "owner"))}
 
 # A condition on lead_profiles, with a segment's lists as parameters. It is null where too little is known.
-IN_SEGMENT = """
+IN_SEGMENT = f"""
     (len($roles::varchar[]) = 0 or list_contains($roles::varchar[], buying_role))
     and (len($seniority::varchar[]) = 0 or list_contains($seniority::varchar[], seniority))
     and (len($attendee_types::varchar[]) = 0
         or list_contains([lower(kind) for kind in $attendee_types::varchar[]], lower(attendee_type)))
     and (len($title_words::varchar[]) = 0 or list_bool_or(
-        [contains(strip_accents(lower(job_title)), strip_accents(lower(word))) for word in $title_words::varchar[]]))
+        [contains({plain_sql("job_title")}, {plain_sql("word")}) for word in $title_words::varchar[]]))
 """
 
 # Whether a person said all that the segment asks about. Only they show how the rest would have answered: a clerk with

@@ -1,7 +1,7 @@
 -- One row per part of a title. "Purchasing Director & Company Secretary" has two, each with a rank and a function.
 -- A rank is a place in `seniorities()`: 1 is staff, and 6 is owner.
 with terms as (
-    select job_title, phrase_number, first_letter, kind, "function",
+    select job_title, phrase_number, first_letter, folded, kind, "function",
         list_position({{ seniorities() }}, seniority) as rank,
         folded = phrase or ends_with(phrase, ' and ' || folded) as stands_alone,
         -- "Chief" is a head, as in Chief Buyer, unless an "Officer" follows.
@@ -16,7 +16,9 @@ with terms as (
 select
     job_title, phrase_number, part_number,
     max(if(is_chief_officer, list_position({{ seniorities() }}, 'chief'), if(kind = 'weak', null, rank))) as firm_rank,
-    max(rank) filter (kind = 'weak') as weak_rank,
+    -- A "Chef" cooks, but one of purchasing is its head.
+    if(bool_or(folded = 'chef') and bool_or("function" = 'buying'), list_position({{ seniorities() }}, 'head'),
+        max(rank) filter (kind = 'weak')) as weak_rank,
     bool_or("function" = 'buying') is true and bool_or("function" = 'selling') is not true as is_buying,
     bool_or("function" != 'buying') is true as has_other_function,
     bool_or("function" = 'recruiting') is true as is_recruiting,
