@@ -156,7 +156,7 @@ def profiles(parents: Parents, extra: Mapping[str, str]) -> Tables:
     """Codes the registrations, and learns their employers, shared contacts and name variants. Uses [extra]."""
     extras = {each.column: f"extra_keys[{number}]" for number, each in enumerate(_extras(extra), 1)}
     content = _CONTENT | {"day": _DAY, "attendee_type": "lower(attendee_type)"} | extras
-    columns = content | _COMPUTED | {"key": "registration_key"}
+    columns = content | _COMPUTED | {"phone": _phone(parents), "key": "registration_key"}
     order = _order(parents.db, parents.read("registrations", *_place(content, "registration_key")))
     _refuse_too_many(len(order))
     counted = {
@@ -284,7 +284,8 @@ def _matcher(parents: Parents, scans: pa.Table) -> Matcher:
     records, given = load_records(parents.read), parents.db.from_arrow(scans)
     _refuse_too_many(records.registrations + len(scans))
     people = read_leads(records, parents.read, "clusters", "cluster_key")
-    columns = [f'{expression} as "{name}"' for name, expression in (_CONTENT | _COMPUTED).items()]
+    expressions = _CONTENT | _COMPUTED | {"phone": _phone(parents)}
+    columns = [f'{expression} as "{name}"' for name, expression in expressions.items()]
     outside = given.select(", ".join([*columns, *_place(_CONTENT, "scan_key")])).order("place, key").to_arrow_table()
     editions = ", ".join(str(duckdb.ConstantExpression(each)) for each in outside["edition"].unique().to_pylist())
     scanned = f"list_contains([{editions}]::varchar[], {_COMPUTED['edition']})"
@@ -292,6 +293,18 @@ def _matcher(parents: Parents, scans: pa.Table) -> Matcher:
     badges = parents.read("registrations", "registration_key as key", *numbers, where=scanned)
     records = with_badges(with_outside(records, outside), badges, outside)
     return Matcher(Comparer(records, Layout(FOR_SCANS), parents.workers), people)
+
+
+def _phone(parents: Parents) -> str:
+    """SQL for the number to compare. Its country's code counts only where the same digits are registered under two,
+    since a number typed without a code must agree with the same number typed with one."""
+    coded = parents.read("registrations", "phone_key", "calling_code", where="calling_code is not null")
+    codes = parents.db.from_arrow(coded).aggregate("phone_key, min(calling_code) != max(calling_code) as differ")
+    disputed = [digits for digits, _ in codes.filter("differ").fetchall()]
+    # A constant and not a join, which would change the order of the rows.
+    return (
+        f"nullif(concat(if(list_contains({disputed}::varchar[], phone_key), '+' || calling_code, ''), phone_key), '')"
+    )
 
 
 def _extras(extra: Mapping[str, str]) -> list[Extra]:
