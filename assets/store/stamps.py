@@ -98,7 +98,8 @@ def _fits_unstamped(store: Connection, db: DuckDBPyConnection) -> bool:
             )
             select person_id from missing left join ({erased_rows}) using (edition)
             group by person_id having bool_and(claims <= coalesce(size, 0))"""
-        return (last_erasure or "") >= built_at or not work.sql(forgotten).fetchall()
+        is_newer = (last_erasure or "") >= built_at or bool(store.execute("select 1 from published_states").fetchall())
+        return is_newer or not work.sql(forgotten).fetchall()
 
 
 def _stop(warehouse: Warehouse, problem: str) -> BadgelinkError:

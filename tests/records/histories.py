@@ -3,11 +3,32 @@
 import re
 import shutil
 
+import pyarrow as pa
+
+from badgelink.app.cli import main
 from badgelink.assets.intake.editions import find_editions
+from badgelink.assets.linking import STEPS, step_inputs
+from badgelink.assets.normalising import load_seeds, model_sql
+from badgelink.assets.safeguards import safeguard
 from badgelink.assets.settings import Settings
+from badgelink.assets.store.decisions import current_decisions
+from badgelink.assets.store.identity.person_ids import assign_person_ids, confirm_person_ids
+from badgelink.assets.store.labels import current_labels
 from badgelink.assets.store.loading import load_edition, remember
-from badgelink.assets.warehouse import Warehouse
-from tests.linkage.harness import write
+from badgelink.assets.store.stamps import stamp
+from badgelink.assets.warehouse import Warehouse, connect
+from tests.linkage.harness import MODELS, write
+
+MARTS = (
+    "scored_pairs",
+    "scan_matches",
+    "review_queue",
+    "job_titles",
+    "refusals",
+    "standing_consents",
+    "marketing_consents",
+    "people",
+)
 
 GIVEN = re.findall(
     "[A-Z][a-z]+", "Ansa Brice Corin Dagny Elmo Fenna Goran Hedda Ilan Jovi Kaja Lenn Mirte Nuno Orla Piet"
@@ -64,6 +85,41 @@ class Folder:
         if rows:
             self.save(name, rows)
         return keys_of(self.load(name))
+
+    def command(self, *words):
+        assert main([*map(str, words), "--warehouse", str(self.warehouse.folder)]) == 0
+
+    def run(self):
+        """What `badgelink run` does, with the same loading, store, linker and SQL, but without Dagster and dbt."""
+        safeguard(self.warehouse)
+        editions = [self.load(edition.key).rows for edition in find_editions(self.data)]
+        draft = self.warehouse.folder / "draft.duckdb"
+        with connect(draft) as db:
+            for name in vars(editions[0]):
+                db.from_arrow(pa.concat_tables(getattr(rows, name) for rows in editions)).create(name)
+            load_seeds(db)
+            _build(db, MODELS)
+            inputs = step_inputs(Settings(), current_decisions(self.warehouse), current_labels(self.warehouse))
+            for step in STEPS:
+                _write(db, step(db, **inputs))
+            _write(db, assign_person_ids(self.warehouse, db, db.table("clusters").to_arrow_table()))
+            info = {"data_folder": str(self.data), "merge_at": 0.9, "review_at": 0.2}
+            _write(db, {"run_info": pa.Table.from_pylist([info])})
+            _build(db, MARTS)
+            db.execute("drop table raw_registrations; drop table raw_scans")
+            confirm_person_ids(self.warehouse, db)
+            stamp(self.warehouse, db)
+        draft.replace(self.warehouse.database)
+
+
+def _build(db, models):
+    for model in models:
+        db.execute(f"create table {model} as {model_sql(model)}")
+
+
+def _write(db, tables):
+    for name, table in tables.items():
+        db.from_arrow(table).create(name)
 
 
 def keys_of(loaded):

@@ -2,6 +2,7 @@
 
 import hashlib
 import shutil
+import zlib
 
 import pytest
 
@@ -9,6 +10,7 @@ from badgelink.assets.store.claims import Claim
 from badgelink.assets.store.database import open_store
 from badgelink.assets.store.decisions import add_decision, current_decisions
 from badgelink.assets.store.keys.ledgers import possible_heirs, probable_heirs
+from badgelink.assets.store.keys.marks import MARKS, marks_of
 from badgelink.assets.store.loading import remember
 from tests.records.histories import Folder, changed, keys_of, visitor
 
@@ -72,6 +74,19 @@ def test_a_corrected_row_keeps_its_key_and_a_new_holder_does_not_get_it(folder, 
 def test_a_first_key_is_the_one_that_version_1_made(folder):
     digest = hashlib.md5(b"expo\x1f2025\x1fR0").digest()
     assert folder.keys(EXPO, CROWD)[0] == int.from_bytes(digest[8:], "little") >> 1
+
+
+def test_marks_are_those_that_this_format_has_always_made(folder):
+    """If this fails, the keys in a ledger that an earlier release wrote no longer find their rows."""
+    more = {"mobile": "+44 (0)7700 900-417", "city": "Łódź", "registered_at": "2025-03-01 09:30:59"}
+    folder.save(EXPO, [changed(ANN, first=None, last=None, name="Dr. Müller, Ann", badge_id="007", **more)])
+    rows = folder.read(EXPO).rows
+    [marks] = marks_of(rows.raw_registrations, rows.raw_scans).select(MARKS).to_pylist()
+    texts = {"id": "R0", "exhibitor": "", "badge": "7", "given": "ann", "surname": "muller", "email": ANN["Email"]}
+    texts |= {"company": "acme", "title": "buyer", "place": "łódź", "initial": "a", "head": "mu", "tail": "er"}
+    expected = {name: zlib.crc32(text.encode()) for name, text in texts.items()}
+    expected |= {"phone": zlib.crc32(b"00900417") % 2**16, "time": 29_013_690}
+    assert {name: mark % 2**32 for name, mark in marks.items()} == expected
 
 
 def test_keys_follow_rows_whose_ids_are_shifted_while_they_are_corrected(folder):
