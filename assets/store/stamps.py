@@ -13,7 +13,7 @@ from duckdb import DuckDBPyConnection
 
 from badgelink.assets.errors import BadgelinkError
 from badgelink.assets.store import person_ids
-from badgelink.assets.store.database import open_store, read_revision
+from badgelink.assets.store.database import open_store
 from badgelink.assets.store.erased.marked import REASON
 from badgelink.assets.store.erasures import erasures_made
 from badgelink.assets.store.identity.person_ids import PREFIX, seal_of
@@ -22,12 +22,18 @@ from badgelink.assets.warehouse import Warehouse
 # Outside the schema `main`, which holds the documented tables.
 _SCHEMA = "store"
 
+# Between them these change with every decision, label, erasure, person id and refusal.
+_STATE = (
+    "select token from revision",
+    "select seal from id_redirects where not is_proposed",
+    "select count(*), sum(registration_key % 1000003 + refusal_year + is_unclear), sum(refused_at) from refusals",
+)
+
 
 def stamp(warehouse: Warehouse, db: DuckDBPyConnection) -> None:
     """Record the store's state in a database that is about to be published, whose person ids have been confirmed."""
     with open_store(warehouse, lock=True) as store:
-        seals = store.execute("select seal from id_redirects where not is_proposed").fetchall()
-        state = hashlib.sha256(repr([read_revision(store), seals]).encode()).hexdigest()[:32]
+        state = hashlib.sha256(repr([store.execute(query).fetchall() for query in _STATE]).encode()).hexdigest()[:32]
         store.execute("insert or ignore into published_states values (?)", [state])
         erasures = erasures_made(store)
     db.execute(f"create schema if not exists {_SCHEMA}")

@@ -15,6 +15,7 @@ from badgelink.assets.store.decisions import current_decisions
 from badgelink.assets.store.identity.person_ids import assign_person_ids, confirm_person_ids
 from badgelink.assets.store.labels import current_labels
 from badgelink.assets.store.loading import load_edition, remember
+from badgelink.assets.store.refusals import remembered_refusals
 from badgelink.assets.store.stamps import stamp
 from badgelink.assets.warehouse import Warehouse, connect
 from tests.linkage.harness import MODELS, write
@@ -103,6 +104,7 @@ class Folder:
             for step in STEPS:
                 _write(db, step(db, **inputs))
             _write(db, assign_person_ids(self.warehouse, db, db.table("clusters").to_arrow_table()))
+            _write(db, {"remembered_refusals": remembered_refusals(self.warehouse, db)})
             info = {"data_folder": str(self.data), "merge_at": 0.9, "review_at": 0.2}
             _write(db, {"run_info": pa.Table.from_pylist([info])})
             _build(db, MARTS)
