@@ -1,4 +1,8 @@
-with entries as (
+{%- set firsts = ['stint_key', 'attendee_type', 'job_title', 'has_buying_authority', 'declared_level', 'title_role', 'title_level'] -%}
+{%- set contacts = {'name': 'name', 'company': 'company', 'job_title': 'job_title', 'email': 'own_email',
+    'phone': 'own_phone', 'city': 'city', 'country': 'country'} -%}
+
+with entries as not materialized (
     select
         people.show, people.edition, people.person_id, people.stint_key, edition_year, registration_key, is_cancelled,
         attendee_type, ticket_role, has_buying_authority, levels.seniority as declared_level, registrations.job_title,
@@ -17,29 +21,31 @@ with entries as (
     left join {{ ref('job_titles') }} as titles on titles.job_title = registrations.job_title
 ),
 
+repeated as (
+    select "show", edition, person_id from {{ source('identity', 'registration_people') }} group by all having count(*) > 1
+),
+
+-- Nearly everybody registers once for an edition, and their row needs no grouping. A general ticket says nothing.
 claims as (
     select
-        "show",
-        edition,
-        person_id,
-        any_value(edition_year) as edition_year,
-        bool_and(is_cancelled) as is_cancelled,
-        arg_min(stint_key, turn) as stint_key,
-        arg_min(attendee_type, turn) as attendee_type,
-        arg_min(job_title, turn) as job_title,
-        -- A general ticket says nothing, and a stand's pass says more than any other.
-        if(bool_or(ticket_role = 'exhibitor' and not is_cancelled), 'exhibitor', arg_min(nullif(ticket_role, 'visitor'), turn))
-            as ticket_role,
-        arg_min(has_buying_authority, turn) as has_buying_authority,
-        arg_min(declared_level, turn) as declared_level,
-        arg_min(title_role, turn) as title_role,
-        arg_min(title_level, turn) as title_level,
-        bool_or(has_consent) as has_consent,
-        {%- for name, column in {'name': 'name', 'company': 'company', 'job_title': 'job_title', 'email': 'own_email',
-            'phone': 'own_phone', 'city': 'city', 'country': 'country'}.items() %}
-        arg_min({{ column }}, turn) filter (has_consent) as contact_{{ name }},
+        "show", edition, person_id, edition_year, is_cancelled, has_consent, nullif(ticket_role, 'visitor') as ticket_role,
+        {{ firsts | join(', ') }},
+        {%- for name, column in contacts.items() %}
+        if(has_consent, {{ column }}, null) as contact_{{ name }},
         {%- endfor %}
-    from entries
+    from entries anti join repeated using ("show", edition, person_id)
+    union all
+    select
+        "show", edition, person_id, any_value(edition_year), bool_and(is_cancelled), bool_or(has_consent),
+        -- A stand's pass says more than any other ticket.
+        if(bool_or(ticket_role = 'exhibitor' and not is_cancelled), 'exhibitor', arg_min(nullif(ticket_role, 'visitor'), turn)),
+        {%- for column in firsts %}
+        arg_min({{ column }}, turn),
+        {%- endfor %}
+        {%- for column in contacts.values() %}
+        arg_min({{ column }}, turn) filter (has_consent),
+        {%- endfor %}
+    from entries semi join repeated using ("show", edition, person_id)
     group by "show", edition, person_id
 ),
 
