@@ -55,6 +55,8 @@ _CONTENT = {
     "given": "given_key",
     "middle": "middle_key",
     "surname": "surname_key",
+    "suffix": "suffix_key",
+    "nickname": "nickname_key",
     "phone": "phone_key",
     "company": "company_key",
     "title": "title_key",
@@ -65,8 +67,8 @@ _CONTENT = {
     "show": '"show"',
 }
 _COMPUTED = {
-    "mailbox": "split_part(email, '@', 1)",
-    "domain": "split_part(email, '@', 2)",
+    "mailbox": "split_part(email_key, '@', 1)",
+    "domain": "split_part(email_key, '@', 2)",
     "edition": """"show" || '/' || edition""",
     "badge": "nullif(ltrim(lower(badge_id), '0'), '')",  # Excel drops leading zeros
     "registration_id": "nullif(ltrim(lower(registration_id), '0'), '')",
@@ -157,6 +159,7 @@ def profiles(parents: Parents, extra: Mapping[str, str]) -> Tables:
     extras = {each.column: f"extra_keys[{number}]" for number, each in enumerate(_extras(extra), 1)}
     content = _CONTENT | {"day": _DAY, "attendee_type": "lower(attendee_type)"} | extras
     columns = content | _COMPUTED | {"phone": _phone(parents), "key": "registration_key"}
+    columns["is_blank"] = "coalesce(first_name, last_name, full_name) is null"
     order = _order(parents.db, parents.read("registrations", *_place(content, "registration_key")))
     _refuse_too_many(len(order))
     counted = {

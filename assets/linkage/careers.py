@@ -115,7 +115,7 @@ def _candidates(records: Records, read: Read, group_of: Array) -> tuple[Array, A
 
 
 def _named(records: Records, groups: Groups) -> Array:
-    return np.flatnonzero(records.is_named[groups.leads])
+    return np.flatnonzero(records.is_linkable[groups.leads])
 
 
 def _block(comparer: Comparer, groups: Groups, group_of: Array, left_open: tuple[Array, Array]) -> Candidates:

@@ -92,7 +92,7 @@ def _candidates(records: Records, read: Read, group_of: Array) -> tuple[Array, A
 
 
 def _employed(records: Records, groups: Groups) -> Array:
-    return np.flatnonzero((groups.pools["employer"].first >= 0) & records.is_named[groups.leads])
+    return np.flatnonzero((groups.pools["employer"].first >= 0) & records.is_linkable[groups.leads])
 
 
 def _first_alike(records: Records, decided_rows: Array) -> Array:
@@ -105,5 +105,5 @@ def _first_alike(records: Records, decided_rows: Array) -> Array:
     alone[decided_rows] = True
     details[alone] = count + np.arange(alone.sum())
     extras = (codes[extra.column] for extra in records.extras)
-    profile = combine(codes["given"], codes["surname"], codes["employer"], email, details, *extras)
+    profile = combine(codes["given"], codes["surname"], codes["suffix"], codes["employer"], email, details, *extras)
     return firsts(profile)[profile]

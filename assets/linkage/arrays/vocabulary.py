@@ -50,12 +50,22 @@ def encode(column: pa.Array | pa.ChunkedArray) -> tuple[Array, "Vocabulary"]:
     return encoded.indices.fill_null(MISSING).to_numpy(), Vocabulary(encoded.dictionary)
 
 
+def contains(texts: pa.Array, parts: pa.Array) -> Array:
+    """Whether each text holds its part."""
+    whole, part = (each.to_numpy(zero_copy_only=False).astype(np.dtypes.StringDType()) for each in (texts, parts))
+    return np.strings.find(whole, part) >= 0
+
+
 @dataclass(frozen=True)
 class Vocabulary:
     texts: pa.Array
 
     def __len__(self) -> int:
         return len(self.texts)
+
+    def of(self, codes: Array) -> pa.Array:
+        """The text of each code; an empty one for MISSING."""
+        return self.texts.take(pa.array(codes, mask=codes == MISSING)).fill_null("")
 
     def rewritten(self, pattern: str, replacement: str = "") -> tuple[Array, "Vocabulary"]:
         """Each text's code among the texts that a regular expression makes of them."""

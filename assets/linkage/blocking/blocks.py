@@ -48,7 +48,7 @@ class Rule:
     splits: tuple[str, ...]  # further keys, tried in turn on blocks that are too large
     budget: float = 1  # pairs for each group
     only_without_employer: bool = False  # for weak keys, which groups with an employer and its addresses do not need
-    only_vague_names: bool = False  # one side's first name must be an initial or a rare spelling
+    one_side_has: str | None = None  # a key that at least one of the two must hold
 
 
 @dataclass(frozen=True)
@@ -76,14 +76,23 @@ class Candidates:
 def keys_of(records: Records, groups: Groups, members: Array) -> Keys:
     """What rules may name: any field, and for the `members` the keys made from their names."""
     keys = Pools(groups.pools.__getitem__)
+    # A name is also filed under a stated nickname, and under a surname that was left among the first names.
+    further = {"given": (records.filings["given"], "nickname"), "surname": (records.middle_surnames, "given")}
     for part, filed_under in records.filings.items():
         which, values = groups.pools[part].gather(members)
         owners = members[which]
-        keys[f"{part}_key"] = filed_under.regroup(values, owners, len(groups))
         keys[f"{part}_initial"] = Pool.of(owners, records.names[part].spellings.texts.initials[values], len(groups))
+        entry, filings = filed_under.gather(values)
+        also_under, source = further[part]
+        some, sources = groups.pools[source].gather(members)
+        more_entry, more = also_under.gather(sources)
+        owners = np.append(owners[entry], members[some[more_entry]])
+        keys[f"{part}_key"] = Pool.of(owners, np.append(filings, more), len(groups))
     names, given = records.names["given"], groups.pools["given"].first
     is_vague = at(names.spellings.is_initial | (names.frequencies.people <= _RARE_SPELLING), given, False)
     keys["vague_given"] = Pool.single(np.where(is_vague, given, MISSING))
+    surname = groups.pools["surname"].first
+    keys["only_word"] = Pool.single(np.where((given < 0) | (surname < 0), np.maximum(given, surname), MISSING))
     return keys
 
 
@@ -95,6 +104,8 @@ def block(keys: Keys, members: Array, rules: Sequence[Rule], workers: Executor) 
         some = members[keys["employer"].first[members] < 0] if rule.only_without_employer else members
         budget = rule.budget * max(len(some), _SMALL_PORTFOLIO)
         entries, found, split = _entries(keys, some, rule.keys), [], 0
+        if rule.one_side_has:
+            entries = _sorted_if_among(entries, entries[keys[rule.one_side_has].first[_owners(entries)] >= 0], 1)
         for further in (*rule.splits, None):
             entries = _sorted_if_among(entries, entries, 2)
             starts, lengths = runs(entries >> _OWNER_BITS)
@@ -113,8 +124,8 @@ def block(keys: Keys, members: Array, rules: Sequence[Rule], workers: Executor) 
             if further is not None:
                 entries = _refined(keys[further], entries[np.repeat(~fits, lengths)])
         pairs = np.concatenate(found)
-        if rule.only_vague_names:
-            pairs = pairs[np.any([keys["vague_given"].first[side] >= 0 for side in unpack(pairs)], axis=0)]
+        if rule.one_side_has:
+            pairs = pairs[np.any([keys[rule.one_side_has].first[side] >= 0 for side in unpack(pairs)], axis=0)]
         return distinct(pairs), split
 
     return _united(rules, list(workers.map(apply, rules)))

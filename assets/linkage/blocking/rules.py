@@ -28,6 +28,8 @@ def within_employer(extras: Sequence[Extra]) -> list[Rule]:
         Rule("surname and initial", ("employer", "surname_key", "given_initial"), ("function", "city"), budget=0.4),
         Rule("surname and title", ("title", "employer", "surname_key"), ("city", "given_initial"), budget=0.1),
         Rule("first name and title", ("title", "employer", "given_key"), ("surname_initial", "city"), budget=0.1),
+        Rule("first name alone", ("employer", "given_key"), ("function",), 0.1, one_side_has="only_word"),
+        Rule("surname alone", ("employer", "surname_key"), ("function",), 0.1, one_side_has="only_word"),
         *_extras(extras, "employer"),
     ]
 
@@ -42,8 +44,9 @@ def across_employers(extras: Sequence[Extra]) -> list[Rule]:
     return [
         *by_contact(),
         Rule("name", ("surname_key", "given_key"), ("function", "city", "country"), budget=1.2),
+        Rule("one-word name", ("only_word",), ("function", "city", "country"), budget=0.1),
         Rule("surname and postcode", ("postcode", "surname_key"), ("given_initial",), budget=0.2),
-        Rule("surname and initial", ("surname_key", "given_initial"), ("city",), 0.3, only_vague_names=True),
+        Rule("surname and initial", ("surname_key", "given_initial"), ("city",), 0.3, one_side_has="vague_given"),
         *(Rule(name, keys, splits, 0.2, only_without_employer=True) for name, (keys, splits) in weak.items()),
         *_extras(extras),
     ]

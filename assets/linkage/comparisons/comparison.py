@@ -25,8 +25,8 @@ def same(m: float, u: float, name: str = "same") -> Level:
     return Level(name, m, u, rate=1)
 
 
-def differs(m: float) -> Level:
-    return Level("different", m, 1, agrees=False)
+def differs(m: float, name: str = "different") -> Level:
+    return Level(name, m, 1, agrees=False)
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from badgelink.assets.linkage.profile import names
 from badgelink.assets.linkage.profile.records import Records
 
 _SMALLEST_CROWD = 20_000  # addresses and numbers are rare even in a small file
+_LENT_UNSEEN = 0.02  # the share of private addresses that a second person uses without the profile noticing
 
 
 def one_in_all(records: Records) -> np.float32:
@@ -35,7 +36,8 @@ def _judge(column: str, pairs: Pairs, workplaces: Workplaces, given: Verdict, su
     near = near[mailboxes.distance(x[near], y[near], 1) == 1]
     near = near[mailboxes.letters_differ(x[near], y[near])]
     level[unequal[near[likeness[near] == names.SAME]]] = TYPO
-    verdict = pairs.strongest(pair, level, np.full(len(pair), one_in_all(records)))
+    is_vetted = (a == b) & pairs.are_registrations[pair] & (column == "webmail")
+    verdict = pairs.strongest(pair, level, one_in_all(records) * np.where(is_vetted, _LENT_UNSEEN, 1))
     # Nor does the same mailbox at another of an employer's domains say anything: a rebrand, or a namesake.
     is_rebranded = (x == y) & workplaces.are_colleagues[pair[unequal]] & (column == "work_email")
     silent = pair[np.append(unequal[near], unequal[is_rebranded])]

@@ -1,6 +1,7 @@
 """Pairs of groups under comparison, and how the many values on each side come to one verdict."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -31,6 +32,25 @@ class Pairs:
 
     def __len__(self) -> int:
         return len(self.left)
+
+    def take(self, which: Array) -> "Pairs":
+        return replace(self, left=self.left[which], right=self.right[which])
+
+    @cached_property
+    def sides(self) -> Array:
+        """The left groups and the right ones, as two rows."""
+        return np.array([self.left, self.right])
+
+    @cached_property
+    def are_registrations(self) -> Array:
+        """False where a side comes from outside, as a scan does."""
+        return self.groups.leads[self.sides].max(axis=0) < self.records.registrations
+
+    def share(self, column: str) -> Array:
+        """Whether the two groups of each pair hold a value in common."""
+        result = np.zeros(len(self), dtype=bool)
+        result[self.groups.pools[column].shared(self.left, self.right)[0]] = True
+        return result
 
     def values(self, column: str) -> tuple[Array, Array, Array]:
         """Every value of each left group against every value of its right one, as (pair, value, value)."""

@@ -7,14 +7,12 @@ import numpy as np
 
 from badgelink.assets.linkage.arrays.codes import Array
 from badgelink.assets.linkage.comparisons.comparison import verdicts_on
-from badgelink.assets.linkage.comparisons.country import COUNTRY
-from badgelink.assets.linkage.comparisons.employer import EMPLOYER, WORKPLACES
-from badgelink.assets.linkage.comparisons.name import GIVEN, SURNAME
+from badgelink.assets.linkage.comparisons.employer import EMPLOYER
 from badgelink.assets.linkage.comparisons.pairs import Pairs
+from badgelink.assets.linkage.comparisons.whole_name import WHOLE_NAME
 from badgelink.assets.linkage.model.bits import hundredths
 from badgelink.assets.linkage.model.layout import Layout
 from badgelink.assets.linkage.model.models import model_of
-from badgelink.assets.linkage.profile import names
 from badgelink.assets.linkage.profile.groups import Groups
 from badgelink.assets.linkage.profile.records import Records
 
@@ -92,17 +90,4 @@ class Comparer:
             weighed = np.flatnonzero(is_specific | (tries > 1))
             rarity[index, weighed] = hundredths(-np.log2((np.where(is_specific, frequency, 1) * tries)[weighed]))
         sides = groups.leads[left], groups.leads[right], groups.rows[left], groups.rows[right]
-        in_one_country = (verdict(COUNTRY).levels == 1) | verdict(WORKPLACES).are_colleagues
-        overlap = _name_overlap(pairs, verdict(GIVEN).levels, verdict(SURNAME).levels, in_one_country)
-        return Compared(codes, rarity, overlap, model_of(verdict(EMPLOYER).levels), *sides)
-
-
-def _name_overlap(pairs: Pairs, given_levels: Array, surname_levels: Array, in_one_country: Array) -> Array:
-    overlap = pairs.records.overlap
-    given, surname = (np.isin(levels, (names.SAME, names.VARIANT)) for levels in (given_levels, surname_levels))
-    total = np.zeros(len(pairs), dtype=np.float32)
-    for rows in pairs.groups.leads[pairs.left], pairs.groups.leads[pairs.right]:
-        bits = given * overlap.given_in_country[rows] + surname * overlap.surname_in_country[rows]
-        bits += (given & surname) * overlap.whole_in_country[rows]
-        total = np.minimum(total, np.where(in_one_country, bits, bits + overlap.country[rows]))
-    return hundredths(total)
+        return Compared(codes, rarity, hundredths(verdict(WHOLE_NAME)), model_of(verdict(EMPLOYER).levels), *sides)

@@ -20,10 +20,10 @@ from badgelink.assets.linkage.model.estimate import Observations, estimate
 from badgelink.assets.linkage.model.models import COLLEAGUES, MODELS, MOVERS, UNPLACED, Model, model_of
 from badgelink.assets.linkage.model.sampling import NAME_PARTS, RANDOM_PAIRS, count_non_matches, pairs_sharing
 from badgelink.assets.linkage.model.weights import Fit, fixed_bits
+from badgelink.assets.linkage.profile.frequencies import FEWEST_STRANGERS
 from badgelink.assets.linkage.profile.groups import Groups
 
 _MOST_FITTED = 60_000  # pairs for each class: a level that one match in a thousand lands on still shows up
-_FEWEST_STRANGERS = 4_000  # a small file cannot show how common a name is, so the prior there must not rest on its size
 _MOST_PARTNERS = 0.5  # in the correction for rivals, which holds only while most stints have no partner
 _MOST_ROWS_WEIGHED = 5  # of one group, or one prolific person would set the weights for everyone
 
@@ -75,7 +75,7 @@ class Fitter:
         typing = among_colleagues * self.comparer.layout.of(*NAME_PARTS)
         comparer, generator, fits = self.comparer, np.random.default_rng(0), {}
         classes = model_of(verdicts_on(Pairs(comparer.records, groups, left, right))(EMPLOYER).levels)
-        crowd, has_employer = max(len(members), _FEWEST_STRANGERS), groups.pools["employer"].first[members] >= 0
+        crowd, has_employer = max(len(members), FEWEST_STRANGERS), groups.pools["employer"].first[members] >= 0
         placed, unplaced = members[has_employer], members[~has_employer]
         takers = (groups.rows[placed] + 1).sum() / 2 + len(unplaced) / 2  # a larger stint is a likelier partner
         for model, sides, pairs in (

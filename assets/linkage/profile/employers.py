@@ -26,7 +26,11 @@ from badgelink.assets.linkage.profile.frequencies import Frequencies
 
 SAME, VARIANT, RELATED, DIFFERENT = 1, 2, 3, 4
 VARIANT_RATE = 0.1  # about one registration in ten gives its company under another form of its name
-_BIG_WEBMAIL = 12
+_RELAYS = (
+    r"(^|\.)(privaterelay\.appleid\.com|private\.icloud\.com|mozmail\.com|relay\.firefox\.com|duck\.com|33mail\.com"
+    r"|simplelogin\.\w+|slmail\.me|aleeas\.com|passmail\.\w+|passinbox\.com|anonaddy\.\w+|addy\.io|noreply\.github\.com)$"
+)
+_BIG_WEBMAIL = 12  # the providers whose misspellings are looked for. Smaller ones are seldom mistyped at all
 _DISTINCTIVE_WORD = 0.02  # a word that more people's employers share says nothing: "university", "packaging"
 
 
@@ -62,7 +66,7 @@ class Employers:
         )
         level[variant] = VARIANT
         x, y = self.of_company[a[variant]], self.of_company[b[variant]]
-        frequency[variant] = self.frequencies.of_variant(x, y, ways=1, rate=VARIANT_RATE)
+        frequency[variant] = self.frequencies.of_variant(x, y, rate=VARIANT_RATE)
         return level[which], frequency[which]
 
     @cached_property
@@ -105,7 +109,9 @@ class Domains:
 
 
 def is_webmail(domains: pa.Array) -> Array:
-    return pc.is_in(domains, value_set=pa.array(list(whitelist))).to_numpy(zero_copy_only=False)
+    """Whether each domain is known to be open to anyone: a mail provider, or a relay that hides the real address."""
+    is_listed = pc.is_in(domains, value_set=pa.array(list(whitelist)))
+    return pc.or_(is_listed, pc.match_substring_regex(domains, _RELAYS)).to_numpy(zero_copy_only=False)
 
 
 def resolve(

@@ -11,7 +11,8 @@ from badgelink.assets.linkage.arrays.pools import Pool
 
 # A name seen twice in twenty rows is not one person's in ten: a small file is read as part of a crowd this large.
 SMALLEST_CROWD = 200
-_CONTACTS_PER_WORKPLACE = 6
+FEWEST_STRANGERS = 4_000  # a small file cannot show how common a name is, so the prior there must not rest on its size
+_CONTACTS_PER_WORKPLACE = 6  # one person has a few addresses or numbers at a workplace, typos included
 
 
 def holdings(stand_ins: Array, codes: Array) -> tuple[Array, Array]:
@@ -57,14 +58,19 @@ class Frequencies:
         """The share of people besides its one holder that have a value. It is zero for a one-off typo."""
         return (np.maximum(self.people - 1, 0) / self.total).astype(np.float32)
 
-    def of_variant(self, a: Array, b: Array, ways: Array | float, rate: float) -> Array:
+    @cached_property
+    def one_offs(self) -> float:
+        """The share of people whose value nobody else has. It is also the chance that the next one's is new."""
+        return max(int((self.people == 1).sum()), 1) / self.total
+
+    def of_variant(self, a: Array, b: Array, rate: float) -> Array:
         """The frequency to use when one value may be a variant of the other.
 
         A variant that nobody else uses is as telling as the commoner value itself. One that others use in its own
-        right is weaker, by the number of `ways` in which the commoner value could have varied at this `rate`.
+        right is weaker, and the more so the lower the `rate` at which values vary.
         """
         commoner = np.maximum(self.share[a], self.share[b])
-        return commoner + np.minimum(self.others[a], self.others[b]) * ways / rate
+        return commoner + np.minimum(self.others[a], self.others[b]) / rate
 
 
 @dataclass(frozen=True)

@@ -15,12 +15,16 @@ import pyarrow.compute as pc
 from badgelink.assets.linkage.arrays.codes import MISSING, Array, at, combine, distinct, firsts, unpack
 from badgelink.assets.linkage.arrays.columns import Tables, label
 from badgelink.assets.linkage.arrays.vocabulary import Vocabulary, encode_in_order
-from badgelink.assets.linkage.profile.contacts import NamedRows
+from badgelink.assets.linkage.profile.contacts import is_shared, own_emails
 from badgelink.assets.linkage.profile.employers import Domains, Employers, resolve
 from badgelink.assets.linkage.profile.frequencies import Frequencies, LocalFrequencies, holdings, told_apart
+from badgelink.assets.linkage.profile.name_cuts import recut
 from badgelink.assets.linkage.profile.name_order import either_order, in_order
 from badgelink.assets.linkage.profile.name_overlap import name_overlap
+from badgelink.assets.linkage.profile.named_rows import NamedRows
 from badgelink.assets.linkage.profile.names import Names
+from badgelink.assets.linkage.profile.nicknames import learn_nicknames
+from badgelink.assets.linkage.profile.placeholders import are_unnamed_seats, have_made_up_names
 from badgelink.assets.linkage.profile.records import COUNTED_FIELDS, NAME_FIELDS, PERSONAL_FIELDS, PLAIN_FIELDS
 from badgelink.assets.linkage.profile.spellings import Spellings
 
@@ -49,6 +53,7 @@ def learn_profile(portfolio: Portfolio, workers: Executor) -> Tables:
     typed, name_texts = naming.result()
     respelt, spellings = Spellings.of(name_texts)
     given, surname = at(respelt, typed[0::2]), at(respelt, typed[1::2])
+    given, surname = recut(given, surname, spellings, (given, surname))
     company, *contacts = (encoding[field].result()[0] for field in ("company", "mailbox", "domain", "phone"))
     persons = told_apart(either_order(given, surname), company, contacts)
     employer, employers, domains = resolve(
@@ -72,21 +77,24 @@ def learn_profile(portfolio: Portfolio, workers: Executor) -> Tables:
     mailbox, domain = codes["mailbox"], at(domains.respelt, codes["domain"])
     email = np.where(mailbox >= 0, combine(mailbox, domain), MISSING)
 
-    as_typed = (Frequencies.count(stand_ins, part, len(spellings)).people for part in (given, surname))
+    whole = np.where((given >= 0) & (surname >= 0), (given, surname), MISSING)
+    as_typed = (Frequencies.count(stand_ins, part, len(spellings)).people for part in whole)
     given, surname = in_order(given, surname, email, len(order), *as_typed)
     givens = Names(spellings, Frequencies.count(stand_ins, given, len(spellings)), is_given=True)
     people = np.bincount(respelt, name_texts.totals(portfolio.counted["surname"]), len(spellings)).astype(np.int64)
     surnames = Names(spellings, Frequencies(people), is_given=False)
     overlap = workers.submit(name_overlap, given, surname, codes["country"], stand_ins, givens, surnames)
-    named = NamedRows(given, surname, givens, surnames)
-    learning = workers.submit(named.learn_nicknames, email, len(order))
-    is_placeholder = named.is_placeholder(stand_ins, mailbox, texts["mailbox"])
+    named = NamedRows(given, surname, codes["suffix"], mailbox, givens, surnames, texts["mailbox"])
+    learning = workers.submit(learn_nicknames, named, email)
+    is_blank = portfolio.column("is_blank").to_numpy().take(order)
+    is_placeholder = have_made_up_names(named, stand_ins) | are_unnamed_seats(named, is_blank, email, codes["edition"])
     givens = replace(givens, learnt_variants=learning.result())
 
     real_given, real_surname = np.where(is_placeholder, MISSING, (given, surname))
-    named = NamedRows(real_given, real_surname, givens, surnames)
-    switchboards = workers.submit(named.is_shared, codes["phone"], np.arange(len(order)))
-    has_own_email = named.own_emails(email, mailbox, texts["mailbox"], len(order))
+    named = replace(named, given=real_given, surname=real_surname, givens=givens)
+    switchboards = workers.submit(is_shared, named, codes["phone"], codes["edition"], np.arange(len(order)))
+    work_domain = np.where(at(domains.is_public, domain, True), MISSING, domain)
+    has_own_email = own_emails(named, email, work_domain, codes["edition"])
     has_own_phone = ~at(switchboards.result(), codes["phone"], True)
     rows = {
         "registration_key": portfolio.column("key").to_numpy().take(order),

@@ -4,8 +4,8 @@ import numpy as np
 
 from badgelink.assets.linkage.arrays.codes import MISSING, Array, at, best_of, combine, distinct, find, firsts, pack
 
-_SURE_BITS = 5.0
-_SURE_BITS_ALONE = 1.5  # for a row with only one part of the name
+_SURE_BITS = 5.0  # about one row in thirty is swapped, so the other way round must be that much likelier
+_SURE_BITS_ALONE = 1.5  # for a row with one word, which is about as likely to be in either box
 
 
 def in_order(
@@ -13,7 +13,7 @@ def in_order(
 ) -> tuple[Array, Array]:
     """The two columns with swapped rows turned round. Rows after the first `registrations` are scans.
 
-    Both columns hold codes of one vocabulary, and `as_given` and `as_surname` count the people who use each so.
+    Both columns hold codes of one vocabulary, and `as_given` and `as_surname` count the whole names that use each so.
     """
     as_given, as_surname = as_given + 0.5, as_surname + 0.5
     leaning = np.log2(as_given / as_surname)
@@ -22,7 +22,7 @@ def in_order(
     by_others = at(np.log2(np.maximum(as_given - 1, 0.5) / as_surname), given, 0)
     by_others += at(np.log2(np.maximum(as_surname - 1, 0.5) / as_given), surname, 0)
     whole = (given >= 0) & (surname >= 0)
-    swapped = np.where(whole, (by_others < -_SURE_BITS) & (as_typed < 0), by_others < -_SURE_BITS_ALONE)
+    swapped = np.where(whole, (by_others < -_SURE_BITS) & (as_typed < 0), as_typed < -_SURE_BITS_ALONE)
 
     # A name that is found both ways round is always given the likelier way.
     doubtful = np.flatnonzero(whole & ~swapped & ((as_typed < 0) | ((as_typed == 0) & (given > surname))))

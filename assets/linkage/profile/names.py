@@ -15,21 +15,23 @@ import numpy as np
 from badgelink.assets.linkage.arrays.codes import Array, at, best_of, distinct, factorise, find, unordered, unpack
 from badgelink.assets.linkage.arrays.pools import Pool
 from badgelink.assets.linkage.profile.frequencies import Frequencies
-from badgelink.assets.linkage.profile.letter_model import spelling_chances
+from badgelink.assets.linkage.profile.letter_model import LetterModel
 from badgelink.assets.linkage.profile.spellings import Spellings
 
 SAME, VARIANT, INITIAL, DIFFERENT = 1, 2, 3, 4
 VARIANT_RATE = 0.05  # about one row in twenty gives a variant of the name
 
 # How one spelling may have come from another.
-_UNRELATED, _USUAL_FORM, _SHORTENED, _ONE_SLIP, _TWO_SLIPS = range(5)
-# In how many ways a name can vary like that. It has a usual form or two: a nickname, one half of a double name, or a
-# spelling that sounds the same. It can be cut short at a few places, but few variants are such cuts. A slip can put
-# any of 26 letters in or between some six others, and two slips are any two of those.
-_WAYS = np.array([0, 2, 30, 300, 300**2 / 2], dtype=np.float32)
+_UNRELATED, _NICKNAME, _USUAL_FORM, _SHORTENED, _ONE_SLIP, _TWO_SLIPS = range(6)
+# One variant is one of this many that are as likely. Names with a nickname vary far more than most, hence a number
+# below one. A name has a usual form or two: half of a double name, or a spelling that sounds the same. It can be cut
+# short at a few places, but few variants are such cuts. A slip puts any of 26 letters in or between some six others,
+# and two slips are any two of those.
+_WAYS = np.array([0, 0.4, 2, 10, 300, 300**2 / 2], dtype=np.float32)
 _ONE_SLIP_FROM, _TWO_SLIPS_FROM = 3, 6  # letters. In a shorter name, such a change leaves too little of it
 _WELL_KNOWN = 20  # people who have a name, before a one-off spelling beside it is surely a typo
 _COMMON_PEOPLE, _COMMON_SHARE = 4, 1 / 3000  # more than a typo reaches by repeating, in a small and a large portfolio
+_RAREST_ALONE = 32  # times rarer than its count says. A made-up word passes for unique, and two people may pick it
 _LISTED_SHARE = 1e-4  # of people who have a name that a library lists, before the portfolio shows more
 
 
@@ -58,17 +60,30 @@ class Names:
         if len(unequal):
             which, keys = factorise(unordered(a[unequal], b[unequal]))
             x, y = unpack(keys)
-            kinds = self._kinds(x, y)
+            kinds = self._kinds(*self.spellings.differing_parts(x, y))
             by_initial = (is_initial[x] | is_initial[y]) & (initials[x] == initials[y])
             level[unequal] = np.where(by_initial, INITIAL, np.where(kinds == _UNRELATED, DIFFERENT, VARIANT))[which]
             frequency[unequal] = self._variant_frequency(x, y, kinds)[which]
             is_slip[unequal] = (kinds >= _ONE_SLIP)[which]
         return Likeness(level, frequency, is_slip)
 
+    def are_lookalikes(self, a: Array, b: Array) -> Array:
+        """Whether two ordinary names differ by a letter that is heard, as in Jayden and Kayden, or Louis and Louise."""
+        result = (a != b) & at(self.is_ordinary, a, False) & at(self.is_ordinary, b, False)
+        a, b = a[result], b[result]
+        is_near = (self._kinds(a, b) == _ONE_SLIP) | self.spellings.differ_in_ending(a, b)
+        result[result] = is_near & ~self._is_sure_typo(a, b)
+        return result
+
     @cached_property
     def is_ordinary(self) -> Array:
         """Whether a library lists each spelling as a name of this kind."""
         return self.spellings.are_ordinary(self.is_given)
+
+    def alone(self, names: Array) -> Array:
+        """The frequency of each word as two rows' whole name. Its letters can show it to be rarer than counts can."""
+        share, strangers = self.frequencies.share[names], np.maximum(self.frequencies.people[names] - 2, 0)
+        return np.clip(strangers / self.frequencies.total + self._unseen(names), share / _RAREST_ALONE, share)
 
     def blocking_keys(self) -> Pool:
         """For each name, the names to file it under: itself, its parts, and what it may be a typo or nickname of."""
@@ -90,8 +105,7 @@ class Names:
         spellings, texts = self.spellings, self.spellings.texts
         shorter, longer = np.minimum(texts.lengths[a], texts.lengths[b]), np.maximum(texts.lengths[a], texts.lengths[b])
         slips, are_two_names = texts.distance(a, b, 2), self._are_two_names(a, b)
-        is_one_off = self._rarer(a, b) <= 1
-        is_sure_typo = is_one_off & (self._commoner(a, b) >= _WELL_KNOWN) & ~are_two_names
+        is_sure_typo = self._is_sure_typo(a, b) & ~are_two_names
         kinds = np.full(len(a), _UNRELATED, dtype=np.int8)
         kinds[(slips == 2) & (longer >= _TWO_SLIPS_FROM)] = _TWO_SLIPS
         kinds[(slips == 1) & (longer >= _ONE_SLIP_FROM) & spellings.is_spelt[a] & spellings.is_spelt[b]] = _ONE_SLIP
@@ -109,24 +123,35 @@ class Names:
             # Daniel and Daniela are two people, unless one spelling is surely a dropped or added last letter.
             close = np.flatnonzero((slips == 1) & ~is_sure_typo)
             kinds[close[spellings.differ_in_ending(a[close], b[close])]] = _UNRELATED
-            kinds[find(self._known_variants, unordered(a, b)) >= 0] = _USUAL_FORM
+            kinds[find(self._known_variants, unordered(a, b)) >= 0] = _NICKNAME
         return kinds
 
     def _variant_frequency(self, a: Array, b: Array, kinds: Array) -> Array:
         """The commoner name's own frequency, so that a variant never outweighs exact agreement, and more for the
         chance that the changed spelling is somebody else's name."""
-        share, own, lengths = self.frequencies.share, self._in_own_right, self.spellings.texts.lengths
-        changed = np.where(np.where(kinds == _SHORTENED, lengths[a] < lengths[b], own[a] < own[b]), a, b)
-        return np.maximum(share[a], share[b]) + own[changed] * _WAYS[kinds] / VARIANT_RATE
+        frequency = np.maximum(self.frequencies.share[a], self.frequencies.share[b])
+        related = np.flatnonzero(kinds != _UNRELATED)
+        a, b, kinds, spellings = a[related], b[related], kinds[related], self.spellings
+        of_a, of_b = self._in_own_right(a), self._in_own_right(b)
+        is_a_shorter = spellings.texts.lengths[a] < spellings.texts.lengths[b]
+        changed = np.where(np.where(kinds == _SHORTENED, is_a_shorter, of_a < of_b), of_a, of_b)
+        # Any two syllables are a Chinese first name, however few Chinese the portfolio has to show it.
+        are_pinyin = spellings.is_pinyin[a] & spellings.is_pinyin[b] & (kinds >= _ONE_SLIP)
+        frequency[related] += np.maximum(changed, _LISTED_SHARE * are_pinyin) * _WAYS[kinds] / VARIANT_RATE
+        return frequency
+
+    def _in_own_right(self, names: Array) -> Array:
+        """The chance that a stranger is really called each of these, leaving out the one row that brought it up."""
+        return self.frequencies.others[names] + self._unseen(names)
+
+    def _unseen(self, names: Array) -> Array:
+        """The same chance, if nobody else in the portfolio is."""
+        listed = self.is_ordinary[names] / (1 / _LISTED_SHARE + self.frequencies.total)
+        return np.maximum(self.frequencies.one_offs * self._letters.chances(names), listed)
 
     @cached_property
-    def _in_own_right(self) -> Array:
-        """The chance that a stranger is really called each spelling, leaving out the one row that brought it up."""
-        people = self.frequencies.people
-        is_new = max((people == 1).sum(), 1) / self.frequencies.total  # Good and Turing's chance of an unseen name
-        unseen = is_new * spelling_chances(self.spellings.texts, people > 0)
-        listed = self.is_ordinary / (1 / _LISTED_SHARE + self.frequencies.total)
-        return (self.frequencies.others + np.maximum(unseen, listed)).astype(np.float32)
+    def _letters(self) -> LetterModel:
+        return LetterModel(self.spellings.texts, self.frequencies.people > 0)
 
     def _are_two_names(self, a: Array, b: Array) -> Array:
         """Two common names one letter apart are two names, whatever else agrees. So are two in the nickname table."""
@@ -134,6 +159,9 @@ class Names:
         are_common = rarer >= max(_COMMON_PEOPLE, _COMMON_SHARE * self.frequencies.total)
         are_common &= rarer > VARIANT_RATE * self._commoner(a, b)  # or it may be just the other's usual typo
         return are_common | (self.spellings.is_listed[a] & self.spellings.is_listed[b] & self.is_given)
+
+    def _is_sure_typo(self, a: Array, b: Array) -> Array:
+        return (self._rarer(a, b) <= 1) & (self._commoner(a, b) >= _WELL_KNOWN)
 
     def _rarer(self, a: Array, b: Array) -> Array:
         return np.minimum(self.frequencies.people[a], self.frequencies.people[b])

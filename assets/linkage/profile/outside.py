@@ -13,10 +13,12 @@ import pyarrow as pa
 from badgelink.assets.linkage.arrays.codes import MISSING, Array, at, combine, firsts, pack
 from badgelink.assets.linkage.arrays.pools import Pool
 from badgelink.assets.linkage.arrays.vocabulary import Vocabulary, encode_in_order
-from badgelink.assets.linkage.profile.contacts import ROLE_MAILBOXES, NamedRows
+from badgelink.assets.linkage.profile.contacts import ROLE_MAILBOXES
 from badgelink.assets.linkage.profile.employers import Domains, Employers, is_webmail
 from badgelink.assets.linkage.profile.frequencies import Frequencies
+from badgelink.assets.linkage.profile.name_cuts import recut
 from badgelink.assets.linkage.profile.name_order import in_order
+from badgelink.assets.linkage.profile.named_rows import NamedRows
 from badgelink.assets.linkage.profile.names import Names
 from badgelink.assets.linkage.profile.records import NAME_FIELDS, Records
 from badgelink.assets.linkage.profile.spellings import Spellings
@@ -104,13 +106,16 @@ def _add_names(records: Records, outside: pa.Table, new: dict[str, Array]) -> di
 
     # Which way round a name goes is decided beside the registrations that share its two parts or its address.
     rows, spelt = records.rows, at(among_known[respelt], typed)
+    spelt = np.concatenate(
+        recut(spelt[: len(outside)], spelt[len(outside) :], spellings, (rows["given"], rows["surname"]))
+    )
     is_namesake = np.isin(rows["given"], spelt) & np.isin(rows["surname"], spelt)
     near = np.flatnonzero(is_namesake | np.isin(rows["email"], new["email"][new["email"] >= 0]))
     columns = zip((*NAME_FIELDS, "email"), (*np.split(spelt, 2), new["email"]), strict=True)
     given, surname, email = (np.append(rows[name][near], codes) for name, codes in columns)
     turned = in_order(given, surname, email, len(near), *(names[part].frequencies.people for part in NAME_FIELDS))
     new["given"], new["surname"] = (part[len(near) :] for part in turned)
-    placeholders = pack(*(rows[part][rows["is_placeholder"]] for part in NAME_FIELDS))
+    placeholders = pack(*(rows[part][rows["is_placeholder"] & (rows["surname"] >= 0)] for part in NAME_FIELDS))
     new["is_placeholder"] = np.isin(pack(new["given"], new["surname"]), placeholders)
     return names
 
@@ -120,9 +125,11 @@ def _has_own_email(
 ) -> Array:
     """A shared address is the row's own only if it has an owner, and is spelt from this row's name."""
     email, shared = new["email"], records.shared["email"]
-    named = NamedRows(new["given"], new["surname"], names["given"], names["surname"])
+    named = NamedRows(
+        new["given"], new["surname"], new["suffix"], new["mailbox"], names["given"], names["surname"], mailboxes
+    )
     is_owner = np.isin(email, shared["code"][shared["has_owner"]])
-    is_owner &= named.spell(np.arange(len(email)), new["mailbox"], mailboxes)
+    is_owner &= named.spell(np.arange(len(email)))
     is_own = (email >= 0) & (is_owner | ~np.isin(email, shared["code"]))
     is_own[is_own] = ~Vocabulary(mailboxes.texts.take(new["mailbox"][is_own])).matching(ROLE_MAILBOXES)
     return is_own

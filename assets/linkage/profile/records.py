@@ -26,7 +26,7 @@ from badgelink.assets.linkage.profile.spellings import Spellings
 PROFILE = ("registration_codes", "field_values", "colleague_counts", "employers", "shared_contacts", "name_variants")
 NAME_FIELDS = ("given", "surname")  # numbered together, as a name may be typed in either box
 COUNTED_FIELDS = ("middle", "title", "function", "postcode", "city", "country", "attendee_type")
-PLAIN_FIELDS = ("mailbox", "phone", "show", "edition")  # their values' frequencies play no part
+PLAIN_FIELDS = ("suffix", "nickname", "mailbox", "phone", "show", "edition")  # their frequencies play no part
 PERSONAL_FIELDS = ("middle", "attendee_type")  # no commoner at one employer than anywhere else
 
 
@@ -83,6 +83,11 @@ class Records:
         return {
             **rows,
             **{part: np.where(rows["is_placeholder"], MISSING, rows[part]) for part in NAME_FIELDS},
+            "nickname": at(
+                self.names["given"].spellings.texts.codes_of(self.texts["nickname"].texts), rows["nickname"]
+            ),
+            "own_email": np.where(rows["has_own_email"], rows["email"], MISSING),
+            "any_webmail": np.where(is_webmail, rows["email"], MISSING),
             "work_email": np.where(rows["has_own_email"] & ~is_webmail, rows["email"], MISSING),
             "webmail": np.where(rows["has_own_email"] & is_webmail, rows["email"], MISSING),
             "phone": np.where(np.isin(rows["phone"], self.shared["phone"]["code"]), MISSING, rows["phone"]),
@@ -93,6 +98,11 @@ class Records:
         return (self.codes["given"] >= 0) | (self.codes["surname"] >= 0)
 
     @property
+    def is_linkable(self) -> Array:
+        """A row needs a name, or an address of its own."""
+        return self.is_named | (self.rows["has_own_email"] & ~self.rows["is_placeholder"])
+
+    @property
     def overlap(self) -> NameOverlap:
         return NameOverlap(*(self.rows[f"{part.name}_overlap"] for part in fields(NameOverlap)))
 
@@ -100,6 +110,14 @@ class Records:
     def filings(self) -> Mapping[str, Pool]:
         """For each given name and surname, the names that blocking files it under."""
         return {part: names.blocking_keys() for part, names in self.names.items()}
+
+    @cached_property
+    def middle_surnames(self) -> Pool:
+        """For each double first name, the words of it that others have only as a surname."""
+        givens, surnames = self.names["given"], self.names["surname"]
+        double, word = givens.spellings.parts.entries
+        is_surname = (surnames.frequencies.people > 0) & (givens.frequencies.people == 0) & ~givens.is_ordinary
+        return Pool.of(double[is_surname[word]], word[is_surname[word]], len(givens.spellings))
 
     @cached_property
     def mailbox_of_email(self) -> Array:

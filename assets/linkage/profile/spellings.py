@@ -14,7 +14,10 @@ from badgelink.assets.linkage.profile.name_lists import english_nicknames, ordin
 
 # ae, oe and ue before a consonant, which stand for an umlaut. Xue stays apart from Xu.
 UMLAUT = r"([aou])e([b-df-hj-np-tv-z])"
-_SOUNDS = {"ph": "f", "ck|c": "k", "ai|ay|ey": "ei", "y": "i", "d?(t)t?|(l)l|(n)n|(s)s|(f)f|(.)h": r"\1\2\3\4\5\6"}
+# Rewritings, in order, under which spellings that sound alike are equal: Stephan and Stefan, Yuliya and Yulia.
+_SOUNDS = {"ph": "f", "ck|c": "k", "a[iyj]|e[yj]": "ei", "[iy]+j?": "i", "dt": "t", "(.)h": r"\1"}
+_SOUNDS |= {"|".join(f"({letter}){letter}" for letter in "tlnsfgmpr"): r"\1\2\3\4\5\6\7\8\9"}
+_SYLLABLE = "([zcs]h|[bpmfdtnlgkhjqxrzcswy])[iu]?([aeiou]|a[io]|ei|ou)(ng?)?"  # of pinyin, near enough
 _PARTS = (" .*", ".* ", "^[^ ]* ", " [^ ]*$")  # what to remove to leave the first word, the last, or all but either
 
 
@@ -46,6 +49,16 @@ class Spellings:
             result[which[fits & ~self.is_initial[values]]] = True
         return result
 
+    def differing_parts(self, a: Array, b: Array) -> tuple[Array, Array]:
+        """The names as they are; but of Muhammad Umar and Muhammad Usman, who share one word of two, the others."""
+        both = np.flatnonzero((self.parts.sizes[a] == 2) & (self.parts.sizes[b] == 2))
+        x, y = (self.parts.gather(side[both])[1].reshape(-1, 2) for side in (a, b))
+        x_differs, y_differs = (x != y) & (x != y[:, ::-1]), (y != x) & (y != x[:, ::-1])
+        is_one = (x_differs.sum(axis=1) == 1) & (y_differs.sum(axis=1) == 1)
+        a, b = a.copy(), b.copy()
+        a[both[is_one]], b[both[is_one]] = x[is_one][x_differs[is_one]], y[is_one][y_differs[is_one]]
+        return a, b
+
     @cached_property
     def neighbours(self) -> tuple[Array, Array]:
         return self.texts.neighbours()
@@ -59,9 +72,19 @@ class Spellings:
         """In Chinese, Japanese or Korean one character is a whole syllable, and no slip of the finger."""
         return ~self.texts.matching(r"[\p{Han}\p{Hangul}\p{Hiragana}\p{Katakana}]")
 
+    @cached_property
+    def is_pinyin(self) -> Array:
+        """Whether a text reads as one or two syllables of Mandarin."""
+        return self.texts.matching(f"^({_SYLLABLE}){{1,2}}$")
+
+    @cached_property
+    def is_one_syllable(self) -> Array:
+        """Whether a text reads as one syllable of Mandarin, as nearly all Chinese surnames do."""
+        return self.texts.matching(f"^{_SYLLABLE}$")
+
     def is_short_form(self, a: Array, b: Array) -> Array:
-        """Alex of Alexander and Susi of Susanne, but not Paul of Pauline."""
-        result = self.texts.initials[a] == self.texts.initials[b]
+        """Alex of Alexander and Susi of Susanne, but not Paul of Pauline, nor Jing of Jingxin."""
+        result = (self.texts.initials[a] == self.texts.initials[b]) & ~(self.is_pinyin[a] & self.is_pinyin[b])
         a, b = a[result], b[result]
         short, full = np.where(self.texts.lengths[a] < self.texts.lengths[b], (a, b), (b, a))
         ending = self._is_diminutive[short] & (self.texts.lengths[short] > 3)

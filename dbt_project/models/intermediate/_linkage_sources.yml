@@ -15,6 +15,8 @@ sources:
           - {name: email, data_type: integer, description: "The code of its whole email address.", config: {meta: {required: true, min: -1}}}
           - {name: company, data_type: integer, description: "The code of its company name.", config: {meta: {required: true, min: -1}}}
           - {name: domain, data_type: integer, description: "The code of its email domain, as typed.", config: {meta: {required: true, min: -1}}}
+          - {name: suffix, data_type: integer, description: "The code of its Sr, Jr or the like.", config: {meta: {required: true, min: -1}}}
+          - {name: nickname, data_type: integer, description: "The code of a nickname that it gives beside its name.", config: {meta: {required: true, min: -1}}}
           - {name: mailbox, data_type: integer, description: "The code of its email's part before the @.", config: {meta: {required: true, min: -1}}}
           - {name: phone, data_type: integer, description: "The code of its phone number.", config: {meta: {required: true, min: -1}}}
           - {name: show, quote: true, data_type: integer, description: "The code of its show.", config: {meta: {required: true, min: -1}}}
@@ -26,8 +28,8 @@ sources:
           - {name: city, data_type: integer, description: "The code of its city.", config: {meta: {required: true, min: -1}}}
           - {name: country, data_type: integer, description: "The code of its country.", config: {meta: {required: true, min: -1}}}
           - {name: attendee_type, data_type: integer, description: "The code of its attendee type.", config: {meta: {required: true, min: -1}}}
-          - {name: is_placeholder, data_type: boolean, description: "Whether the name only stands in for somebody.", config: {meta: {required: true}}}
-          - &has_own_email {name: has_own_email, data_type: boolean, description: "False when the email is missing, or is an inbox that several people use.", config: {meta: {required: true}}}
+          - {name: is_placeholder, data_type: boolean, description: "Whether it holds a seat for somebody unknown.", config: {meta: {required: true}}}
+          - &has_own_email {name: has_own_email, data_type: boolean, description: "False when the email is missing, is an inbox that several people use, or is somebody else's.", config: {meta: {required: true}}}
           - {name: given_in_country_overlap, data_type: float, description: "The discount in bits for a first name that is commoner in its country.", config: {meta: {required: true, max: 0}}}
           - {name: surname_in_country_overlap, data_type: float, description: "The same for the surname.", config: {meta: {required: true, max: 0}}}
           - {name: whole_in_country_overlap, data_type: float, description: "The discount for a whole name that is commoner than its parts suggest.", config: {meta: {required: true, max: 0}}}
