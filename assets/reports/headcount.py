@@ -24,7 +24,6 @@ class Headcount:
     expected: float
     low: int
     high: int
-    chances: dict[int, float]  # the share of draws that gave each count
 
 
 def headcount(
@@ -35,7 +34,7 @@ def headcount(
     A candidate's group is SURE, or else the place in `rates` of the chance that they are in it.
     """
     if not len(scans):
-        return Headcount(0.0, 0, 0, {0: 1.0})
+        return Headcount(0.0, 0, 0)
     order = np.lexsort((people, scans))
     scan, person = (np.unique(values[order], return_inverse=True)[1] for values in (scans, people))
     probability = probabilities[order].astype(float)
@@ -46,10 +45,9 @@ def headcount(
     missed = np.ones(len(group))
     np.multiply.at(missed, person, 1 - probability)
     means = np.array([*(rate.mean for rate in rates), 1.0])  # SURE picks the last
-    tally = np.bincount(_drawn_counts(scan, person, probability, group, rates))
-    low, high = _shortest_interval(tally)
-    chances = {int(count): float(tally[count] / _DRAWS) for count in np.flatnonzero(tally)}
-    return Headcount(float((1 - missed) @ means[group]), low, high, chances)
+    counts = _drawn_counts(scan, person, probability, group, rates)
+    low, high = np.quantile(counts, [(1 - LEVEL) / 2, (1 + LEVEL) / 2], method="inverted_cdf").tolist()
+    return Headcount(float((1 - missed) @ means[group]), low, high)
 
 
 def _drawn_counts(
@@ -73,12 +71,3 @@ def _drawn_counts(
         is_met = np.logical_or.reduceat((start <= draw) & (draw < end), first_entries, axis=1)
         counts.append((is_met & (random.random(chance.shape) < chance)).sum(axis=1))
     return np.concatenate(counts)
-
-
-def _shortest_interval(tally: NDArray) -> tuple[int, int]:
-    """Counts are whole, so cutting 2.5% off each end would often keep far more than 95%."""
-    below = np.concatenate([[0], np.cumsum(tally)])
-    ends = np.searchsorted(below, below + LEVEL * _DRAWS)
-    options = [(end - low, below[low] - below[end], low) for low, end in enumerate(ends) if end < len(below)]
-    width, _, low = min(options)
-    return low, int(low + width - 1)

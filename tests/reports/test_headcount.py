@@ -38,7 +38,7 @@ def test_it_agrees_with_listing_every_possibility(weights, random):
     entries = [(scan, person, row[person]) for scan, row in enumerate(chances) for person in range(3)]
     found = count(*entries)
     assert found.expected == pytest.approx(exact @ np.arange(4))
-    assert [found.chances.get(n, 0) for n in range(4)] == pytest.approx(exact, abs=0.035)
+    assert min(exact[: found.low + 1].sum(), exact[found.high :].sum()) >= (1 - LEVEL) / 2 - 0.01
     assert exact[found.low : found.high + 1].sum() >= LEVEL - 0.015
     random.shuffle(entries)
     assert count(*entries) == found
