@@ -76,5 +76,5 @@ def model_sql(name: str) -> str:
 
 @cache
 def _macros() -> jinja2.Template:
-    files = [path for path in sorted(_PROJECT.glob("macros/*.sql")) if path.stem != "materializations"]
+    files = sorted(_PROJECT.glob("macros/*.sql"))
     return jinja2.Template("\n".join(path.read_text(encoding="utf-8") for path in files))

@@ -1,7 +1,7 @@
 """Readers must always find the last good warehouse, so it is never changed in place.
 
-One writer at a time builds in a private folder, and a rename then makes the result visible. Whatever stops the
-writer before that, the published files are as they were, and the next writer clears away what was left.
+One writer at a time fills a private draft, and a rename then makes the result visible. Whatever stops the writer
+before that, the published files are as they were, and the next writer clears away what was left.
 """
 
 import os
@@ -12,22 +12,50 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from duckdb import DuckDBPyConnection
 from filelock import FileLock, Timeout
 
-from badgelink.assets.files import PRIVATE_FILE
+from badgelink.assets.files import PRIVATE_FILE, sync_folder
 from badgelink.assets.warehouse import Warehouse
+
+_DRAFT = ".badgelink-draft-"
+
+
+@contextmanager
+def locked(warehouse: Warehouse, *, wait: bool = True) -> Iterator[None]:
+    """Be the warehouse's only writer. Without `wait`, another writer at work is a `filelock.Timeout`."""
+    warehouse.create()
+    lock = FileLock(warehouse.folder.resolve() / ".lock", is_singleton=True)  # so that its holder may take it again
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        if not wait:
+            raise
+        print(f"Waiting for another badgelink command to finish with {warehouse.folder}", file=sys.stderr, flush=True)
+        lock.acquire()
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 @contextmanager
 def drafting(warehouse: Warehouse) -> Iterator[Warehouse]:
     """Hold the warehouse's lock, and give an empty private warehouse that is deleted afterwards."""
-    warehouse.create()
-    with _locked(warehouse):
-        for abandoned in warehouse.folder.glob(".badgelink-draft-*"):
+    with locked(warehouse):
+        for abandoned in warehouse.folder.glob(f"{_DRAFT}*"):
             shutil.rmtree(abandoned)
-        # A new name each time: a killed run's dbt may still be writing to the old one for a moment.
-        with tempfile.TemporaryDirectory(prefix=".badgelink-draft-", dir=warehouse.folder) as folder:
+        with tempfile.TemporaryDirectory(prefix=_DRAFT, dir=warehouse.folder) as folder:
             yield Warehouse(Path(folder).resolve())
+
+
+@contextmanager
+def attached(db: DuckDBPyConnection, database: Path) -> Iterator[str]:
+    """Make a draft's database, in a format that older DuckDB clients read too. Gives its name within `db`."""
+    path = str(database).replace("'", "''")
+    db.execute(f"attach '{path}' as draft (read_write, storage_version 'v1.0.0')")
+    yield "draft"
+    db.execute("detach draft")
 
 
 def publish(draft: Warehouse, warehouse: Warehouse) -> None:
@@ -45,17 +73,4 @@ def publish(draft: Warehouse, warehouse: Warehouse) -> None:
     warehouse.write_ahead_log.unlink(missing_ok=True)
     for source, target in moves:
         source.replace(target)
-
-
-@contextmanager
-def _locked(warehouse: Warehouse) -> Iterator[None]:
-    lock = FileLock(warehouse.folder / ".lock")
-    try:
-        lock.acquire(blocking=False)
-    except Timeout:
-        print(f"Waiting for another badgelink command to finish with {warehouse.folder}", file=sys.stderr, flush=True)
-        lock.acquire()
-    try:
-        yield
-    finally:
-        lock.release()
+    sync_folder(warehouse.folder)

@@ -4,10 +4,8 @@ An erasure is first recorded in the store, and only then carried out on the ware
 half way, the next command finds it here and finishes it.
 """
 
-import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext, suppress
-from pathlib import Path
+from contextlib import contextmanager, suppress
 
 import duckdb
 from duckdb import DuckDBPyConnection
@@ -25,13 +23,10 @@ def read_safely(warehouse: Warehouse) -> DuckDBPyConnection:
     return warehouse.read()
 
 
-def safeguard(warehouse: Warehouse, *, is_locked: bool = False) -> None:
-    """Stop if the store is lost or older than the published database, and finish any erasure that it records.
-
-    `is_locked` says that the caller holds the warehouse's lock. Otherwise it is taken if there is an erasure to finish.
-    """
+def safeguard(warehouse: Warehouse) -> None:
+    """Stop if the store is lost or older than the published database, and finish any erasure that it records."""
     if _has_erasure_to_finish(warehouse):
-        with nullcontext() if is_locked else publishing.drafting(warehouse):
+        with publishing.locked(warehouse):
             if _has_erasure_to_finish(warehouse):  # unless the command that held the lock has seen to it
                 with _explaining_write_failures():
                     _finish_erasure(warehouse)
@@ -60,8 +55,8 @@ def _finish_erasure(warehouse: Warehouse) -> None:
     from badgelink.assets.store.keys.version_1 import adopt_keys
 
     adopt_keys(warehouse)
-    with tempfile.TemporaryDirectory(prefix=".badgelink-draft-", dir=warehouse.folder) as folder:
-        draft = Warehouse(Path(folder).resolve())
+    warehouse.clear_work()  # the next run starts a new working database, from the rows that are left
+    with publishing.drafting(warehouse) as draft:
         with warehouse.read() as db:
             copy_without_erased(warehouse, db, draft.database)
         with connect(draft.database) as scrubbed:

@@ -20,9 +20,9 @@ _LIMIT_VARIABLE = "BADGELINK_MEMORY_LIMIT"
 _SPILL = ".spill-"
 
 
-def memory_limit() -> str:
+def memory_limit(usually: str = "2GB") -> str:
     """How much memory a database on disk may use before it spills."""
-    return os.environ.get(_LIMIT_VARIABLE) or "2GB"
+    return os.environ.get(_LIMIT_VARIABLE) or usually
 
 
 def connect(database: Path | None = None, *, read_only: bool = False) -> duckdb.DuckDBPyConnection:
@@ -68,6 +68,24 @@ class Warehouse:
     @property
     def report(self) -> Path:
         return self.folder / "report.html"
+
+    @property
+    def work(self) -> Path:
+        """The private folder in which runs build."""
+        return self.folder / "work"
+
+    @property
+    def working_database(self) -> Path:
+        return Warehouse(self.work).database
+
+    @property
+    def ledger(self) -> Path:
+        return self.work / "ledger.json"
+
+    def clear_work(self) -> None:
+        """Delete the working tables. The next run builds them again, starting from the published rows."""
+        if self.work.exists():
+            shutil.rmtree(self.work)
 
     def create(self) -> None:
         """Make the folder if there is none, private to its owner. One that exists keeps its permissions."""

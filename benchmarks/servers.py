@@ -18,7 +18,8 @@ from urllib.request import HTTPCookieProcessor, ProxyHandler, Request, build_ope
 from bs4 import BeautifulSoup
 
 from badgelink.assets.intake.editions import find_editions
-from badgelink.orchestration.jobs import JOB, partition_tags
+from badgelink.orchestration.jobs import refresh_job
+from badgelink.orchestration.partitions import RANGE_END, RANGE_START
 from benchmarks.processes import BADGELINK
 from benchmarks.subjects import Subject, Table
 
@@ -111,14 +112,14 @@ def dagster(subject: Subject) -> Table:
         if "[schedule]" not in settings.read():  # keep the sensor from doing the work first
             settings.write(f"\n[schedule]\nsettle_seconds = {PATIENCE_SECONDS}\n")
     editions, scratch = [edition.key for edition in find_editions(data)], subject.bench.folder()
-    tags = [{"key": key, "value": value} for key, value in partition_tags(editions, editions).items()]
+    tags = [{"key": RANGE_START, "value": editions[0]}, {"key": RANGE_END, "value": editions[-1]}]
     with Server(scratch / "log", "ui", data, "--warehouse", scratch / "warehouse") as server:
         [repository] = server.wait_for(lambda: server.graphql(LOCATIONS).get("nodes"), pause=0.5)
         ready = time.perf_counter()
         job = {
             "repositoryLocationName": repository["location"]["name"],
             "repositoryName": repository["name"],
-            "jobName": JOB,
+            "jobName": refresh_job.name,
         }
         launched = server.graphql(LAUNCH, run={"selector": job, "executionMetadata": {"tags": tags}})
         if "run" not in launched:

@@ -14,3 +14,9 @@ models:
       +materialized: table
       +contract:
         enforced: true
+      registrations: &by_edition
+        +materialized: incremental
+        +incremental_strategy: append
+        +on_schema_change: fail
+        +pre-hook: "{{ delete_other_editions() }}"
+      scans: *by_edition

@@ -1,1 +1,1 @@
-"""How and when things run: definitions, partitions, schedule, sensor and publishing."""
+"""How and when the assets run: definitions, resources, partitions, the schedule and the sensor."""

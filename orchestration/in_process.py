@@ -1,62 +1,74 @@
 """`badgelink run`: the job, executed by Dagster in this process and recorded where the UI will find it."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 import dagster as dg
-from dagster._core.errors import DagsterExecutionInterruptedError
 from sqlalchemy.exc import DatabaseError
 
 from badgelink.assets.errors import BadgelinkError
-from badgelink.assets.intake.editions import find_editions
-from badgelink.assets.pipeline.build import Build
-from badgelink.assets.pipeline.graph import RESOURCE, all_assets
-from badgelink.orchestration.event_log import open_instance
-from badgelink.orchestration.instance import dagster_home
-from badgelink.orchestration.jobs import JOB, partition_tags, refresh_job, sync_partitions
-from badgelink.orchestration.triggers import check_schedule
+from badgelink.assets.working.loading import EditionsRefused
+from badgelink.assets.working.steps import RESOURCE
+from badgelink.assets.working.work import Work
+from badgelink.orchestration.automation import check_schedule
+from badgelink.orchestration.instance import FROM_COMMAND_LINE, dagster_home, fail_dead_runs
+from badgelink.orchestration.jobs import ASSETS, CHECKS, refresh_job
+from badgelink.orchestration.partitions import run_requests, sync_partitions
+from badgelink.orchestration.staleness import find_stale
 
-FROM_COMMAND_LINE = {"badgelink/launched_by": "badgelink run"}
+_SILENT = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
 
 
-def execute(build: Build) -> None:
-    check_schedule(build.plan.settings.schedule)
-    definitions = dg.Definitions(
-        assets=all_assets(lineage={}),  # column lineage is part of the UI's definitions, not of a run
-        jobs=[refresh_job()],
-        resources={RESOURCE: dg.ResourceDefinition.hardcoded_resource(build)},
+def refresh(work: Work, editions: Collection[str]) -> list[str]:
+    """Build all that is stale, reading only these editions again. Gives the reason for each that was refused."""
+    check_schedule(work.settings.schedule)
+    resources = {RESOURCE: dg.ResourceDefinition.hardcoded_resource(work)}
+    job = dg.Definitions(ASSETS, asset_checks=CHECKS, jobs=[refresh_job], resources=resources).resolve_job_def(
+        refresh_job.name
     )
-    with _history(dagster_home(build.warehouse)) as instance:
-        _close_killed_runs(instance)
-        partitions = sync_partitions(instance, [edition.key for edition in find_editions(build.plan.data)])
-        try:
-            definitions.resolve_job_def(JOB).execute_in_process(
-                instance=instance,
-                tags=FROM_COMMAND_LINE | partition_tags(partitions, [edition.key for edition in build.plan.to_read]),
-                run_config={"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}},
-            )
-        except DagsterExecutionInterruptedError:
-            raise KeyboardInterrupt from None
-        except Exception:
-            build.raise_any_failure()  # the cause itself, where Dagster has only what was fit for its log
-            raise
+    to_load, refusals = set(editions), dict[str, str]()
+    with _history(dagster_home(work.warehouse)) as instance:
+        fail_dead_runs(instance, FROM_COMMAND_LINE)
+        # What is stale is found afresh after each run, as an edition may have been refused or found renamed.
+        while stale := find_stale(work, to_load & set(work.known_editions)):
+            if refusals and not (stale.editions or work.ledger.editions("source_files")):
+                break  # there is nothing to link
+            request, *later = run_requests(work, stale, sync_partitions(instance, work.known_editions))
+            try:
+                _execute(job, request, instance, work)
+            except EditionsRefused as refused:
+                refusals |= refused.reasons
+                to_load -= refusals.keys()
+            else:
+                if not later:
+                    break
+                to_load &= stale.editions.keys()  # or files that keep changing would keep the run going
+        sync_partitions(instance, work.known_editions)
+    return list(refusals.values())
+
+
+def _execute(job: dg.JobDefinition, request: dg.RunRequest, instance: dg.DagsterInstance, work: Work) -> None:
+    work.errors.clear()
+    try:
+        job.execute_in_process(
+            _SILENT, instance, asset_selection=request.asset_selection, tags={**request.tags, **FROM_COMMAND_LINE}
+        )
+    except Exception:
+        if work.errors:  # the cause itself, where Dagster has only what was fit for its log
+            raise work.errors[0] from None
+        raise
+    except BaseException as error:  # Dagster has an error of its own for Ctrl-C
+        raise KeyboardInterrupt from error
 
 
 @contextmanager
 def _history(home: Path) -> Iterator[dg.DagsterInstance]:
     try:
-        with open_instance(home) as instance:
+        with dg.DagsterInstance.from_config(str(home)) as instance:
             yield instance
     except DatabaseError as error:
         raise BadgelinkError(
             f"Dagster could not record the run in {home} ({error.orig}). Check that the disk has room. "
             "If it has, delete that folder, which holds only the history of runs, and run again."
         ) from error
-
-
-def _close_killed_runs(instance: dg.DagsterInstance) -> None:
-    """This process holds the warehouse's lock, so any other run from the command line is over."""
-    unfinished = [dg.DagsterRunStatus.NOT_STARTED, dg.DagsterRunStatus.STARTED]
-    for run in instance.get_runs(dg.RunsFilter(statuses=unfinished, tags=FROM_COMMAND_LINE)):
-        instance.report_run_failed(run, "The command was stopped before it finished.")

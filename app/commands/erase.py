@@ -21,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from badgelink.app.erasure.erasing import plan_erasure, record
-    from badgelink.assets.publishing import drafting
+    from badgelink.assets.publishing import locked
     from badgelink.assets.safeguards import read_safely, safeguard
     from badgelink.assets.store.erasures import erasure_times
     from badgelink.assets.warehouse import Warehouse
@@ -41,14 +41,14 @@ def run(args: argparse.Namespace) -> None:
     # Asked before the lock is taken, so that an open question holds up no scheduled run.
     if sys.stdin.isatty() and not args.yes and not _agrees():
         raise BadgelinkError("Nothing was erased.")
-    with drafting(warehouse):
-        safeguard(warehouse, is_locked=True)
+    with locked(warehouse):
+        safeguard(warehouse)
         with warehouse.read() as db:
             erasure = plan_erasure(db, args.id)
             if (erasure.person_ids, erasure.lines) != (shown.person_ids, shown.lines):
                 raise BadgelinkError("A run has changed this person meanwhile, so nothing was erased. Try again.")
             record(erasure, db, warehouse)
-        safeguard(warehouse, is_locked=True)
+        safeguard(warehouse)
     print(_aftermath(erasure))
 
 

@@ -2,10 +2,25 @@
 
 import argparse
 import gc
-from contextlib import closing
+from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from badgelink.assets.errors import BadgelinkError
+
+if TYPE_CHECKING:
+    from badgelink.assets.working.work import Work
+
+_DOING = {  # by group of assets
+    "intake": "Reading the exports",
+    "staging": "Normalising",
+    "profiles": "Learning employers, shared contacts and names",
+    "stints": "Linking within employers",
+    "people": "Linking across employers",
+    "scans": "Matching scans",
+    "marts": "Building people and marts",
+    "report": "Writing the report",
+}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,55 +32,67 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="SHOW[/EDITION]",
         help="load or refresh just this show or edition, and leave the others as they are; may be repeated",
     )
-    parser.add_argument("--rebuild", action="store_true", help="read the editions again even if nothing has changed")
+    parser.add_argument("--rebuild", action="store_true", help="read and build everything again, changed or not")
+    parser.add_argument(
+        "--accept-loss", action="store_true", help="confirm that editions which vanished or shrank are meant to"
+    )
 
 
 def run(args: argparse.Namespace) -> None:
-    from badgelink.assets.pipeline.dbt import Dbt
+    from badgelink.assets.intake.editions import LAYOUT, find_editions
+    from badgelink.assets.settings import load_settings
+    from badgelink.assets.warehouse import Warehouse
+    from badgelink.assets.working.inputs import everything_version
+    from badgelink.assets.working.opening import open_work
 
+    if not find_editions(args.data):
+        raise BadgelinkError(f"{args.data} holds no exports. Save each one in it as {LAYOUT}.")
+    settings, warehouse = load_settings(args.data).merging_at(args.merge_at), Warehouse(args.warehouse)
+    with open_work(args.data, warehouse, settings, afresh=args.rebuild) as work:
+        editions = _chosen(work.known_editions, args.only)
+        work.accept_loss, work.announce = args.accept_loss, cache(_announce)
+        published, version = work.ledger.stamps.get("published"), everything_version(work, editions)
+        # Dagster takes seconds to load, so a run that is sure to find nothing stale does without.
+        refusals = [] if work.ledger.current_for == version else _refresh(work, editions)
+        if not refusals:
+            work.ledger.current_for = version
+        if work.ledger.stamps.get("published") != published:
+            _summarise(work)
+        elif not refusals:
+            print(f"Nothing has changed since the last run. Its report is {warehouse.report}")
+    if refusals:
+        raise BadgelinkError("\n".join(refusals))
+
+
+def _refresh(work: "Work", editions: list[str]) -> list[str]:
     # Loading Dagster makes a million objects that all stay alive, and searching them for garbage doubles its time.
     gc.disable()
-    with closing(Dbt()) as dbt:  # first, as it takes longest to load
-        from badgelink.assets.pipeline.plan import editions_in, plan_run
-        from badgelink.assets.publishing import drafting
-        from badgelink.assets.safeguards import safeguard
-        from badgelink.assets.text import counted, printable
-        from badgelink.assets.warehouse import Warehouse
+    from badgelink.orchestration.in_process import refresh
 
-        warehouse = Warehouse(args.warehouse)
-        only = _chosen([edition.key for edition in editions_in(args.data)], args.only)
-        with drafting(warehouse) as draft:
-            safeguard(warehouse, is_locked=True)
-            plan = plan_run(args.data, warehouse, merge_at=args.merge_at, only=only, rebuild=args.rebuild)
-            if plan.is_current:
-                print(f"Nothing has changed since the last run. Its report is {warehouse.report}")
-                return
-            kept = f", {len(plan.to_keep):,} unchanged" if plan.to_keep else ""
-            print(f"{printable(args.data)}: {counted(len(plan.to_read), 'edition')} to read{kept}", flush=True)
-
-            from badgelink.orchestration.building import building
-
-            with building(plan, warehouse, draft, dbt, _announce) as build:
-                build.get_ahead()
-                from badgelink.orchestration.in_process import execute
-
-                gc.freeze()
-                gc.enable()
-                execute(build)
-    print(f"\n{build.summary}\n\nWarehouse: {warehouse.database}\nReport:    {warehouse.report}")
+    gc.freeze()
+    gc.enable()
+    return refresh(work, editions)
 
 
-def _announce(doing: str) -> None:
-    print(f"  {doing}", flush=True)
+def _announce(group: str) -> None:
+    if group in _DOING:
+        print(f"  {_DOING[group]}", flush=True)
 
 
-def _chosen(editions: list[str], names: list[str] | None) -> list[str] | None:
-    if names is None:
-        return None
-    chosen = []
-    for name in names:
-        matches = [edition for edition in editions if f"{edition}/".startswith(f"{name.rstrip('/')}/")]
+def _summarise(work: "Work") -> None:
+    from badgelink.assets.reports.summary import summarise, summary_text
+
+    warehouse = work.warehouse
+    with warehouse.read() as db:
+        print(f"\n{summary_text(summarise(db, warehouse))}\n")
+    print(f"Warehouse: {warehouse.database}\nReport:    {warehouse.report}")
+
+
+def _chosen(editions: list[str], names: list[str] | None) -> list[str]:
+    chosen = set() if names else set(editions)
+    for name in names or ():
+        matches = {edition for edition in editions if f"{edition}/".startswith(f"{name.rstrip('/')}/")}
         if not matches:
             raise BadgelinkError(f"--only {name!r} is no show or edition. The editions are {', '.join(editions)}.")
-        chosen += matches
-    return chosen
+        chosen |= matches
+    return sorted(chosen)

@@ -48,6 +48,14 @@ class Edition:
         marks = [(name, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns) for name, stat in stats]
         return hashlib.sha256(repr(marks).encode()).hexdigest()[:16]
 
+    @property
+    def changed_at(self) -> float:
+        """When one of its files was last written or renamed, in seconds since 1970."""
+        return max(file.path.stat().st_ctime for file in self.files)
+
+    def only(self, kind: Kind) -> "Edition":
+        return Edition(self.show, self.name, tuple(file for file in self.files if file.kind == kind))
+
 
 def find_editions(data: Path) -> list[Edition]:
     """Every edition that holds an export, in order of show and name."""

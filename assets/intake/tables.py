@@ -1,26 +1,14 @@
-"""The Arrow shape of the tables that intake hands over, taken from their declaration as dbt sources."""
+"""The Arrow shape of the tables that intake hands over, taken from their pandera models."""
 
 from collections.abc import Mapping
-from importlib.resources import files
 from typing import Any
 
 import pyarrow as pa
-import yaml
 
-_TYPES = {
-    "varchar": pa.string(),
-    "varchar[]": pa.list_(pa.string()),
-    "integer": pa.int32(),
-    "bigint": pa.int64(),
-    "boolean": pa.bool_(),
-    "timestamp": pa.timestamp("us"),
-}
-_DECLARATION = files("badgelink.dbt_project") / "models" / "staging" / "_intake_sources.yml"
+from badgelink.assets.schemas.exports import LOADED
+from badgelink.assets.schemas.tables import arrow_schema
 
-SCHEMAS = {
-    table["name"]: pa.schema([(column["name"], _TYPES[column["data_type"]]) for column in table["columns"]])
-    for table in yaml.load(_DECLARATION.read_bytes(), yaml.CSafeLoader)["sources"][0]["tables"]
-}
+SCHEMAS = {model.Config.name: arrow_schema(model.to_schema()) for model in LOADED}
 
 
 def table_of(name: str, size: int, columns: Mapping[str, Any], constants: Mapping[str, str | None]) -> pa.Table:

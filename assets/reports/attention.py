@@ -26,6 +26,8 @@ def _column(db: DuckDBPyConnection, query: str) -> list:
 
 
 def _files(db: DuckDBPyConnection) -> Iterator[Notice]:
+    if refused := _column(db, "select unnest(editions_not_loaded) from run_info"):
+        yield Notice("Broken or short of rows, and left as last loaded. `badgelink run` says why.", refused)
     if strays := _column(db, "select unnest(stray_files) from run_info order by all"):
         yield Notice(f"Not read, being outside any show's edition folder: {counted(len(strays), 'file')}.", strays)
     noted = db.execute("""

@@ -1,5 +1,4 @@
-from badgelink.assets.linking import profiles
-from tests.linkage.harness import row, stage, write
+from tests.linkage.harness import STEPS, row, stage, write
 
 
 def test_a_calling_code_counts_only_where_two_differ(tmp_path):
@@ -12,7 +11,7 @@ def test_a_calling_code_counts_only_where_two_differ(tmp_path):
     rows = [row(name, "Ann Holm", Mobile=number) for name, number in numbers.items()]
     write(tmp_path / "expo/2026/registrations.csv", rows)
     db, _ = stage(tmp_path)
-    [coded] = [table for table in profiles(db, extra={}).values() if "phone" in table.column_names]
+    [coded] = [table for table in STEPS["profiles"](db, extra={}).values() if "phone" in table.column_names]
     db.register("coded", coded)
     phone = dict(
         db.sql("select registration_id, coded.phone from coded join registrations using (registration_key)").fetchall()

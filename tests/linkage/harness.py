@@ -5,18 +5,27 @@ from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
+import dagster as dg
 import duckdb
 import pyarrow as pa
 
+from badgelink.assets import people, profiles, scans, stints
 from badgelink.assets.intake.editions import find_editions
 from badgelink.assets.intake.reader import read_edition
-from badgelink.assets.linking import STEPS, step_inputs
 from badgelink.assets.normalising import load_seeds, model_sql
 from badgelink.assets.settings import load_settings
 from badgelink.assets.store.loading import with_first_keys
+from badgelink.assets.working import linking_assets
 
 MODELS = ("registrations", "scans", "surname_frequencies", "employer_frequencies")
+_DEFINED = [each for module in (profiles, stints, people, scans) for each in vars(module).values()]
+ASSETS = {each.op.name: each for each in _DEFINED if isinstance(each, dg.AssetsDefinition)}
+STEPS = {name: linking_assets.STEPS[name] for name in ASSETS if name in linking_assets.STEPS}  # in order
 LINKS = pa.schema({"left_key": pa.int64(), "right_key": pa.int64(), "is_same": pa.bool_(), "weight": pa.float64()})
+
+
+def step_inputs(settings, decisions, labels):
+    return {"extra": settings.extra, **settings.model.model_dump(), "decisions": decisions, "labels": labels}
 
 
 def write(path, rows):
@@ -86,7 +95,7 @@ def link(data, decisions=(), labels=(), **model):
         )
         for links in (decisions, labels)
     )
-    for step in STEPS:
+    for step in STEPS.values():
         for name, table in step(db, **step_inputs(settings, decided, labelled)).items():
             db.from_arrow(table).create(name)
     for view in ("candidate_pairs", "scored_pairs", "match_weights", "model_fits"):

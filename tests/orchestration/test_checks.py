@@ -1,59 +1,109 @@
-"""Each rule of a declaration fails when it is broken, and says so without quoting the data."""
+"""Each check fails when its table is damaged, and says so without quoting the data."""
 
-import duckdb
+import shutil
+
+import dagster as dg
 import pytest
 
-from badgelink.assets.pipeline.checks import check_accounts, check_table
-from badgelink.assets.pipeline.tables import Column, Table
+from badgelink.assets.checks import checks_of
+from badgelink.assets.schemas.agreements import account_faults
+from badgelink.assets.settings import Settings
+from badgelink.assets.warehouse import Warehouse
+from badgelink.assets.working.ledger import Ledger
+from badgelink.assets.working.steps import SCHEMAS
+from badgelink.assets.working.work import Work
+from tests.orchestration.helpers import Deployment
 
-COLUMNS = [
-    Column("email", "varchar", "", {"required": True, "unique": True}),
-    Column("status", "varchar", "", {"values": ["matched", "review"]}),
-    Column("bits", "decimal(9, 2)", "", {"min": 0, "max": 10}),
-    Column("show", "varchar", "", {}),
-    Column("line", "integer", "", {}),
-]
-GUESTS = Table("guests", "", "test", None, "staging", [], {"key": ["show", "line"]}, COLUMNS)
+
+@pytest.fixture(scope="module")
+def opened(portfolio, built, tmp_path_factory):
+    warehouse = Warehouse(shutil.copytree(built.folder, tmp_path_factory.mktemp("checks") / "warehouse"))
+    work = Work(portfolio.data, warehouse, Settings(), Ledger())
+    yield work
+    work.close()
 
 
 @pytest.fixture
-def db():
-    with duckdb.connect() as db:
-        db.execute("""
-            create table guests (email varchar, status varchar, bits decimal(9, 2), "show" varchar, line integer);
-            insert into guests
-            values ('ada@x.example', 'matched', 0, 'expo', 1), ('bo@x.example', null, null, 'expo', 2)
-        """)
-        yield db
+def work(opened):
+    opened.db.begin()
+    yield opened
+    opened.db.rollback()
 
 
-def test_a_sound_table_passes_and_is_counted(db):
-    finding = check_table(db, GUESTS)
-    assert (finding.faults, finding.rows) == ([], 2)
+def faults(work, table, damage):
+    """What the table's checks find after a statement in which `{}` stands for it."""
+    if work.db.execute("from duckdb_views() where view_name = ?", [table]).fetchall():
+        work.db.execute(f"create temp table {table} as from {table}")  # which hides the view
+    work.db.execute(damage.format(table))
+    return [fault for _, check in checks_of(table).values() for fault in check(work)]
+
+
+def test_every_sound_table_passes(work):
+    assert [fault for table in SCHEMAS for fault in faults(work, table, "select 1")] == []
+    assert account_faults(work.db) == []
+
+
+@pytest.mark.parametrize("table", sorted(SCHEMAS))
+def test_every_table_is_held_to_its_declared_types(work, table):
+    column = list(SCHEMAS[table].columns)[-1]
+    work.db.execute(f'create temp table {table} as select * replace (null::uuid[][] as "{column}") from {table}')
+    [fault] = checks_of(table)["contract"][1](work)[:1]
+    assert fault.startswith(table) and column in fault
 
 
 @pytest.mark.parametrize(
-    ("damage", "fault"),
+    ("table", "damage", "fault"),
     [
-        ("update guests set email = null where line = 1", "email must have a value (cases: 1)"),
-        ("update guests set email = 'ada@x.example'", "email must be unique (cases: 1)"),
-        ("update guests set status = 'Ada Quill'", "status must be one of ['matched', 'review'] (cases: 2)"),
-        ("update guests set bits = -0.01 where line = 1", "bits must be at least 0 (cases: 1)"),
-        ("update guests set bits = 10.01 where line = 1", "bits must be at most 10 (cases: 1)"),
-        ("update guests set line = 1", "show, line must be unique together (cases: 1)"),
-        ("alter table guests drop status", "status is missing"),
-        ("alter table guests add phone varchar", "phone is not declared"),
-        ("alter table guests alter line type bigint", "line must be integer, and is bigint"),
+        ("people", "update {} set person_id = null where rowid = 0", "person_id must have a value (cases: 1)"),
+        ("people", "insert into {0} from {0} limit 1", "person_id must be unique"),
+        ("people", "update {} set registration_count = 0", "registration_count must be at least 1"),
+        ("people", "alter table {} drop city", "'city' not in"),
+        ("people", "alter table {} add nickname varchar", "'nickname' not in"),
+        ("people", "delete from {}", "Every person has a row"),
+        ("people", "update {} set name_from = 1 where rowid = 0", "Each name_from is in registrations"),
+        ("source_files", "update {} set kind = 'Ada Quill'", "kind must be one of `registrations`"),
+        ("source_files", "insert into {0} from {0} limit 1", "source_file must be unique together"),
+        ("merges", "update {} set match_probability = 1.01", "match_probability must be at most 1"),
+        ("merges", "update {} set left_key = left_key + 1", "Each left_key is in registrations"),
+        ("merges", "update {} set match_bits = 0", "The probability is that of the score"),
+        ("merges", "update {} set match_bits = 0, match_probability = 0.5", "decided, or is above the cut-off"),
+        ("employer_candidates", "update {} set right_key = 1 where rowid = 0", "Each right_key is in registrations"),
+        ("employer_scores", "update {} set surname_bits = 0", "The bits add up to the score"),
+        ("career_scores", "update {} set prior_bits = null where rowid = 0", "The bits add up to the score"),
+        ("registration_codes", "delete from {} where rowid = 0", "Every registration has a row"),
+        ("stints", "delete from {} where rowid = 0", "Every registration has a row"),
+        ("stints", "update {} set stint_key = 1", "Each stint_key is in registrations"),
+        ("clusters", "delete from {} where rowid = 0", "Every registration has a row"),
+        ("registration_people", "delete from {} where rowid = 0", "Every registration has a row"),
+        ("registration_people", "update {} set person_id = 'P1'", "those that the merges join"),
+        ("scored_pairs", "update {} set given_bits = 0", "The bits add up to the score"),
+        ("scored_pairs", "update {} set match_probability = 0.5", "The probability is that of the score"),
+        ("scored_pairs", "delete from {} where outcome = 'merged'", "Every merge has its evidence"),
+        ("scan_candidates", "update {} set badge_bits = 0", "The bits add up to the score"),
+        ("scan_candidates", "update {} set match_probability = 0.5", "The probability is that of the score"),
+        ("scan_candidates", "update {} set scan_key = scan_key + 1", "Each scan_key is in scans"),
+        ("scan_matches", "delete from {} where rowid = 0", "Every scan has a row"),
+        ("scan_matches", "update {} set person_id = 'P1'", "Each person_id is in registration_people"),
+        ("review_queue", "update {} set left_person_id = 'P' || pair_id", "Each left_person_id is in"),
     ],
 )
-def test_a_broken_rule_is_named(db, damage, fault):
-    db.execute(damage)
-    assert check_table(db, GUESTS).faults == [f"guests: {fault}"]
+def test_a_broken_rule_is_named(work, table, damage, fault):
+    found = "\n".join(faults(work, table, damage))
+    assert fault in found and "Quill" not in found
 
 
 @pytest.mark.parametrize("table", ["registration_people", "scan_matches"])
-def test_a_lost_row_is_noticed(warehouse_copy, table):
-    with duckdb.connect(warehouse_copy.database) as db:
-        assert check_accounts(db).faults == []
-        db.execute(f"delete from {table} where rowid = 0")
-        assert "differ from its results" in check_accounts(db).faults[0]
+def test_a_lost_row_is_noticed_before_publishing(work, table):
+    work.db.execute(f"delete from {table} where rowid = 0")
+    assert "are those in its results" in account_faults(work.db)[0]
+
+
+def test_a_table_that_is_damaged_between_runs_is_not_published_and_is_built_again(portfolio, warehouse_copy, badgelink):
+    before = warehouse_copy.database.read_bytes()
+    work = Work(portfolio.data, warehouse_copy, Settings(), Ledger())
+    work.db.execute("delete from people")
+    work.close()
+    run = Deployment(portfolio.data, warehouse_copy, dg.DagsterInstance.ephemeral()).materialise("report")
+    assert "Every person has a row" in run.get_step_failure_events()[0].step_failure_data.error.message
+    assert warehouse_copy.database.read_bytes() == before
+    assert "Building people" in badgelink("run", portfolio.data, "--warehouse", warehouse_copy.folder).stdout

@@ -4,9 +4,8 @@ import shutil
 
 import duckdb
 
-from badgelink.assets.pipeline.plan import plan_run
 from badgelink.assets.warehouse import Warehouse
-from tests.orchestration.helpers import editions_of, people, query
+from tests.orchestration.helpers import editions_of, history, materialised, people, query
 
 STAGED = ("registrations", "scans", "rejected_rows", "source_files", "surname_frequencies", "edition_attendance")
 
@@ -40,7 +39,7 @@ def test_corrected_shortened_and_removed_exports_leave_no_stale_row(badgelink, d
     shutil.rmtree(data_copy / editions_of(data_copy)[-1])
     min(data_copy.glob("*/*/scans/*")).unlink()
 
-    assert "4 editions to read" in badgelink("run", data_copy, "--warehouse", refreshed.folder).stdout
+    badgelink("run", data_copy, "--warehouse", refreshed.folder, "--accept-loss")
     badgelink("run", data_copy, "--warehouse", fresh.folder)
 
     for table in STAGED:
@@ -49,10 +48,11 @@ def test_corrected_shortened_and_removed_exports_leave_no_stale_row(badgelink, d
 
 
 def test_a_decision_is_applied_without_reading_any_edition(badgelink, portfolio, warehouse_copy):
-    assert plan_run(portfolio.data, warehouse_copy).is_current
     pair = query(warehouse_copy, "select min(person_id), max(person_id) from people")[0]
     badgelink("decide", "same", *pair, "--warehouse", warehouse_copy.folder)
-    assert "0 editions to read" in badgelink("run", portfolio.data, "--warehouse", warehouse_copy.folder).stdout
+    badgelink("run", portfolio.data, "--warehouse", warehouse_copy.folder)
+    with history(warehouse_copy) as instance:
+        assert {edition for _, edition in materialised(instance, instance.get_runs(limit=1))} == {None}
     assert set(pair) in map(set, query(warehouse_copy, "select old_person_id, person_id from person_redirects"))
 
 

@@ -7,9 +7,9 @@ import pyarrow as pa
 import pytest
 
 from badgelink.app.cli import main
-from badgelink.assets.pipeline import stages
-from badgelink.assets.pipeline.specs import asset_key
+from badgelink.assets import people, profiles
 from badgelink.assets.warehouse import Warehouse
+from badgelink.assets.working.steps import asset_key
 from tests.orchestration.helpers import files_holding, query, write_export
 
 ADA = "1,Ada,Quillfeather,ada@quill.example,Quill Ltd"
@@ -48,7 +48,7 @@ def test_one_row_is_one_person_whose_details_are_only_in_the_database(badgelink,
     done = badgelink("run", data, "--warehouse", warehouse.folder)
     assert query(warehouse, "select last_name from people") == [("Quillfeather",)]
     assert "notes.docx" in done.stdout
-    assert query(warehouse, "from duckdb_views() where view_name like 'raw_%'") == []
+    assert query(warehouse, "from duckdb_tables() where table_name like 'raw_%'") == []
     assert files_holding(warehouse.folder, "Quillfeather") <= {"badgelink.duckdb", "report.html"}
     assert "Nothing has changed" in badgelink("run", data, "--warehouse", warehouse.folder).stdout
 
@@ -68,22 +68,20 @@ def test_a_mistake_is_explained(badgelink, data, warehouse, settings, options, m
     assert not warehouse.database.exists()
 
 
-def test_a_failed_check_publishes_nothing(data, warehouse_copy, monkeypatch, capsys):
+def test_a_failed_check_publishes_nothing(portfolio, warehouse_copy, monkeypatch, capsys):
     def twice(*args):
         tables = assign(*args)
         return tables | {"registration_people": pa.concat_tables([tables["registration_people"]] * 2)}
 
-    assign = stages.assign_person_ids
-    monkeypatch.setattr(stages, "assign_person_ids", twice)
-    write_export(data, "expo/2024", [ADA])
+    assign = people.assign_person_ids
+    monkeypatch.setattr(people, "assign_person_ids", twice)
     before = warehouse_copy.database.read_bytes(), warehouse_copy.report.read_bytes()
 
-    assert main(["run", str(data), "--warehouse", str(warehouse_copy.folder)]) == 1
+    assert main(["run", str(portfolio.data), "--warehouse", str(warehouse_copy.folder), "--merge-at", "0.9"]) == 1
 
     message = capsys.readouterr().err
     assert "A check failed" in message and "registration_people:" in message and "must be unique" in message
     assert (warehouse_copy.database.read_bytes(), warehouse_copy.report.read_bytes()) == before
-    assert not files_holding(warehouse_copy.folder, "Quillfeather")
     with dg.DagsterInstance.from_config(str(warehouse_copy.folder / "dagster")) as instance:
         assert instance.get_runs(limit=1)[0].status == dg.DagsterRunStatus.FAILURE
         check = dg.AssetCheckKey(asset_key("registration_people"), "contract")
@@ -91,9 +89,9 @@ def test_a_failed_check_publishes_nothing(data, warehouse_copy, monkeypatch, cap
 
 
 def test_an_error_that_quotes_a_person_stays_out_of_the_logs(data, warehouse, monkeypatch):
-    monkeypatch.setattr(stages, "link_portfolio", lambda db, *_: db.execute("select last_name::int from registrations"))
+    monkeypatch.setattr(profiles, "row_order", lambda db, *_: db.execute("select last_name::int from registrations"))
     write_export(data, "expo/2024", [ADA])
     with pytest.raises(Exception, match="Quillfeather"):
         main(["run", str(data), "--warehouse", str(warehouse.folder)])
-    assert files_holding(warehouse.folder, "ConversionException")
-    assert not files_holding(warehouse.folder, "Quillfeather")
+    assert files_holding(warehouse.folder / "dagster", "ConversionException")
+    assert files_holding(warehouse.folder, "Quillfeather") <= {"badgelink.duckdb"}

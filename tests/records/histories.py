@@ -7,7 +7,6 @@ import pyarrow as pa
 
 from badgelink.app.cli import main
 from badgelink.assets.intake.editions import find_editions
-from badgelink.assets.linking import STEPS, step_inputs
 from badgelink.assets.normalising import load_seeds, model_sql
 from badgelink.assets.safeguards import safeguard
 from badgelink.assets.settings import Settings
@@ -18,7 +17,7 @@ from badgelink.assets.store.loading import load_edition, remember
 from badgelink.assets.store.refusals import remembered_refusals
 from badgelink.assets.store.stamps import stamp
 from badgelink.assets.warehouse import Warehouse, connect
-from tests.linkage.harness import MODELS, write
+from tests.linkage.harness import MODELS, STEPS, step_inputs, write
 
 MARTS = (
     "scored_pairs",
@@ -101,7 +100,7 @@ class Folder:
             load_seeds(db)
             _build(db, MODELS)
             inputs = step_inputs(Settings(), current_decisions(self.warehouse), current_labels(self.warehouse))
-            for step in STEPS:
+            for step in STEPS.values():
                 _write(db, step(db, **inputs))
             _write(db, assign_person_ids(self.warehouse, db, db.table("clusters").to_arrow_table()))
             _write(db, {"remembered_refusals": remembered_refusals(self.warehouse, db)})

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
+from badgelink.assets.publishing import attached
 from badgelink.assets.store.database import open_store
 from badgelink.assets.store.erased.filter import mark_erased
 from badgelink.assets.store.erased.marked import IS_ERASED, WITHOUT_MARKED, rows_without_marked
@@ -77,15 +78,13 @@ def copy_without_erased(warehouse: Warehouse, db: DuckDBPyConnection, target: Pa
         for table in ("registrations", "scans")
     }
     [(source,)] = db.execute("select current_database()").fetchall()
-    path = str(target).replace("'", "''")
-    db.execute(f"attach '{path}' as scrubbed (read_write)")
-    db.execute(f"copy from database {_quoted(source)} to scrubbed (schema)")
-    for (schema, table), columns in tables.items():
-        name = f"{_quoted(schema)}.{_quoted(table)}"
-        conditions = _conditions(columns, tables["main", "registrations"])
-        kept = f"from {name} where ({' or '.join(conditions) or 'false'}) is not true"
-        db.execute(f"insert into scrubbed.{name} by name ({special.get(table, kept) if schema == 'main' else kept})")
-    db.execute("detach scrubbed")
+    with attached(db, target) as copy:
+        db.execute(f"copy from database {_quoted(source)} to {copy} (schema)")
+        for (schema, table), columns in tables.items():
+            name = f"{_quoted(schema)}.{_quoted(table)}"
+            conditions = _conditions(columns, tables["main", "registrations"])
+            kept = f"from {name} where ({' or '.join(conditions) or 'false'}) is not true"
+            db.execute(f"insert into {copy}.{name} by name ({special.get(table, kept) if schema == 'main' else kept})")
 
 
 def _conditions(columns: dict[str, str], staged: dict[str, str]) -> list[str]:

@@ -1,5 +1,3 @@
-{{ config(materialized='by_edition') }}
-
 select
     "show", edition, try_cast(edition[:4] as smallint) as edition_year,
     registration_id, registration_key,

@@ -1,2 +1,2 @@
--- Every raw registration enters here.
-select * from {{ source('intake', 'raw_registrations') }}
+-- The raw rows of the editions that are being built.
+select * from {{ source('intake', 'raw_registrations') }} where not {{ is_kept_edition() }}

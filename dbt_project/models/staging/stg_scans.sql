@@ -1,2 +1,2 @@
--- Every raw scan enters here.
-select * from {{ source('intake', 'raw_scans') }}
+-- The raw rows of the editions that are being built.
+select * from {{ source('intake', 'raw_scans') }} where not {{ is_kept_edition() }}

@@ -1,0 +1,65 @@
+"""What the registrations say about their own values, and which fields to compare them on."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from badgelink.assets.linkage.arrays.columns import Tables
+from badgelink.assets.linkage.comparisons.declared import BUILT_IN, for_extras
+from badgelink.assets.linkage.model.comparing import Comparer
+from badgelink.assets.linkage.model.dependence import audit, too_many_fields
+from badgelink.assets.linkage.model.layout import Layout
+from badgelink.assets.linkage.model.model_tables import (
+    comparison_table,
+    dependence_table,
+)
+from badgelink.assets.linkage.profile.learning import Portfolio, learn_profile
+from badgelink.assets.linkage.profile.records import PROFILE, load_records
+from badgelink.assets.linking import (
+    COMPUTED,
+    CONTENT,
+    DAY,
+    Parents,
+    extra_fields,
+    phone_column,
+    place_columns,
+    refuse_too_many,
+    row_order,
+)
+from badgelink.assets.schemas import profiles as models
+from badgelink.assets.working.linking_assets import linking_asset
+
+
+@linking_asset(
+    models.RegistrationCodes,
+    models.FieldValues,
+    models.ColleagueCounts,
+    models.Employers,
+    models.SharedContacts,
+    models.NameVariants,
+    parents=["registrations", "surname_frequencies", "employer_frequencies"],
+    group="profiles",
+)
+def profiles(parents: Parents, extra: Mapping[str, str]) -> Tables:
+    """Codes the registrations, and learns their employers, shared contacts and name variants."""
+    extras = {each.column: f"extra_keys[{number}]" for number, each in enumerate(extra_fields(extra), 1)}
+    content = CONTENT | {"day": DAY, "attendee_type": "lower(attendee_type)"} | extras
+    columns = content | COMPUTED | {"phone": phone_column(parents), "key": "registration_key"}
+    columns["is_blank"] = "coalesce(first_name, last_name, full_name) is null"
+    order = row_order(parents.db, parents.read("registrations", *place_columns(content, "registration_key")))
+    refuse_too_many(len(order))
+    counted = {
+        "surname": parents.read("surname_frequencies", "surname_key", "people"),
+        "company": parents.read("employer_frequencies", "company_key", "people"),
+    }
+    portfolio = Portfolio(lambda name: parents.read("registrations", columns[name])[0], order, list(extras), counted)
+    return learn_profile(portfolio, parents.workers)
+
+
+@linking_asset(models.DependenceAudit, models.Comparisons, parents=PROFILE, group="profiles")
+def dependence_audit(parents: Parents, extra: Mapping[str, str]) -> Tables:
+    """Measures which fields agree together, and chooses the comparisons so that a fact counts once."""
+    extras = extra_fields(extra)
+    every = Layout((*BUILT_IN, *for_extras(extras)))
+    chosen, findings = audit(Comparer(replace(load_records(parents.read), extras=extras), every, parents.workers))
+    comparisons = comparison_table(chosen, extras, too_many_fields(findings))
+    return {"dependence_audit": dependence_table(findings), "comparisons": comparisons}

@@ -1,0 +1,3 @@
+# For Dagster's own commands in this folder, such as `dagster definitions validate`.
+telemetry:
+  enabled: false
