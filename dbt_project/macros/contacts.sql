@@ -74,7 +74,7 @@ left join {{ ref('countries') }} on code = country_key
    A space beside a dot or the @ is a slip. Any other leaves it unclear where "cy ott@" starts. #}
 {% macro email_address(email) -%}
 case
-    when lower(split_part({{ email }}, '@', 1)) in (select replace(word, ' ', '-') from {{ listed('dummy mailbox') }}) then null
+    when lower(left({{ email }}, instr({{ email }}, '@'))) in (select replace(word, ' ', '-') || '@' from {{ listed('dummy mailbox') }}) then null
     when regexp_full_match({{ email }}, '[\w.+-]+@[\w-]+\.[\w.-]*\w') then lower({{ email }})
     when regexp_full_match({{ email }}, '[\pL\d_.+''-]+(([._]\pZ|\pZ[._]\pZ?)[\pL\d_.+''-]+)*\pZ?@\pZ?[\w-]+\pZ?\.\pZ?[\w.-]*\w')
         then lower(regexp_replace({{ email }}, '\pZ', '', 'g'))

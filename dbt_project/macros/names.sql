@@ -7,73 +7,47 @@ with typed_names as (
         select distinct 'first' as box, first_name as typed from {{ rows }}
         union all select distinct 'last', last_name from {{ rows }}
         union all select distinct 'whole', {{ whole_name() }} from {{ rows }})
-    where typed is not null
+    where length(typed) <= 200  -- anything longer is no name, and word by word it would take too much memory
 ),
 
 names as ({{ name_keys('typed_names') }}),
 
+whole_names as ({{ with_cjk_names_cut("(from names where box = 'whole')") }}),
+
 joined as (
     select typed_rows.* replace (
-            if(whole.typed is null, first_name, whole.first_part) as first_name,
-            if(whole.typed is null, last_name, whole.last_part) as last_name),
-        coalesce(whole.given_key, firsts.given_key) as given,
-        coalesce(whole.middle_key, firsts.middle_key) as middle,
-        coalesce(whole.surname_key, lasts.surname_key) as surname,
+            if(whole.typed is null or first_name != last_name, first_name, whole.first_part) as first_name,
+            if(whole.typed is null or first_name != last_name, last_name, whole.last_part) as last_name),
+        if(whole.typed is null, firsts.given_key, whole.given_key) as given,
+        if(whole.typed is null, firsts.middle_key, whole.middle_key) as middle,
+        if(whole.typed is null, lasts.surname_key, whole.surname_key) as surname,
         coalesce(whole.suffix_key, lasts.suffix_key, firsts.suffix_key) as suffix_key,
-        coalesce(whole.nickname_key, firsts.nickname_key, lasts.nickname_key) as nickname_key,
+        coalesce(whole.nickname_key, firsts.nickname_key) as nickname_key,
         -- Christopher Guest is a person, and a lone "Guest" is not.
         (whole.is_numbered or whole.is_placeholder or firsts.is_numbered or firsts.is_placeholder
-            or lasts.is_numbered or (lasts.is_placeholder and given is null)) is true as is_placeholder,
-        whole.typed is not null and whole.first_part is null as is_one_word,
-        coalesce(whole.is_cjk, firsts.is_cjk and lasts.is_cjk, false) as is_cjk
-    from (select *, {{ whole_name() }} as whole_name from {{ rows }}) as typed_rows
-    left join (from names where box = 'whole') as whole on whole.typed = whole_name
-    left join (from names where box = 'first') as firsts on firsts.typed = if(whole_name is null, first_name, null)
-    left join (from names where box = 'last') as lasts on lasts.typed = if(whole_name is null, last_name, null)
-),
-
--- Nothing shows where the surname ends in 鷲尾太郎. So every Chinese, Japanese or Korean name is joined up, surname
--- first, and cut again by one rule. Even a wrong cut is then the same for each of the person's rows.
-run_together as (
-    select *,
-        if(is_cjk, replace(if(
-            length(surname) > 1 and given in {{ listed('cjk surname') }} and surname not in {{ listed('cjk surname') }},
-            given || surname, concat(surname, given)), ' ', ''), null) as cjk_name
-    from joined
-),
-
-cut as (
-    select *,
-        case
-            when cjk_name is null then null
-            when length(cjk_name) > 3 and cjk_name[:3] in {{ listed('cjk surname') }} then 3
-            when length(cjk_name) > 2 and cjk_name[:2] in {{ listed('cjk surname') }} then 2
-            when length(cjk_name) < 4 or regexp_matches(cjk_name, '^(\p{Hangul}|\p{Han}\p{Hiragana})') then 1
-            else 2
-        end as surname_length
-    from run_together
-),
-
-cjk_parts as (
-    select *, left(cjk_name, surname_length) as cjk_surname, nullif(substr(cjk_name, surname_length + 1), '') as cjk_given
-    from cut
+            or lasts.is_numbered or (lasts.is_placeholder and given is null)) is true as is_placeholder
+    from {{ rows }} as typed_rows
+    left join whole_names as whole on whole.typed = {{ whole_name() }}
+    left join (from names where box = 'first') as firsts on firsts.typed = first_name
+    left join (from names where box = 'last') as lasts on lasts.typed = last_name
 )
 
-select * replace (
-        if(is_cjk and is_one_word, cjk_given, first_name) as first_name,
-        if(is_cjk and is_one_word, cjk_surname, last_name) as last_name),
-    case when is_placeholder then null when is_cjk then cjk_given else given end as given_key,
+select *,
+    if(is_placeholder, null, given) as given_key,
     if(is_placeholder, null, middle) as middle_key,
-    case when is_placeholder then null when is_cjk then cjk_surname else surname end as surname_key
-from cjk_parts
+    if(is_placeholder, null, surname) as surname_key
+from joined
 {%- endmacro %}
 
 
-{# A row's name where it has to be split: from the column for it, or from one box that holds all of it. #}
+{# A row's name where it has to be split: from the column for it, or from one box that holds all of it.
+   A Chinese, Japanese or Korean name is split afresh even if it came in two boxes. #}
 {% macro whole_name() -%}
 case
-    when first_name != last_name then null
-    when first_name = last_name then if(contains(first_name, ' '), first_name, null)
+    when first_name != last_name then
+        if(strlen(last_name) > length(last_name) + 1 and {{ is_cjk('last_name || first_name[1]') }},
+            last_name || ' ' || first_name, null)
+    when first_name = last_name then if(regexp_matches(first_name, ' |[\p{Han}\p{Hangul}].'), first_name, null)
     when full_name is not null then full_name
     when regexp_matches(first_name, '\pL\pL\pZ+\pL\pL|[\p{Han}\p{Hangul}]') then first_name
     when regexp_matches(last_name, ',|[\p{Han}\p{Hangul}]') then last_name
@@ -81,16 +55,59 @@ end
 {%- endmacro %}
 
 
+{# Nothing shows where the surname ends in 鷲尾太郎. So every Chinese, Japanese or Korean name is joined up, surname
+   first, and cut again by one rule. Even a wrong cut is then the same for each of the person's rows.
+   `names` is rows of `name_keys`, and so is the result. #}
+{% macro with_cjk_names_cut(names) -%}
+with run_together as (
+    select *,
+        replace(if(
+            length(surname_key) > 1 and given_key in {{ listed('cjk surname') }} and surname_key not in {{ listed('cjk surname') }},
+            given_key || surname_key, concat(surname_key, given_key)), ' ', '') as name
+    from {{ names }}
+    where is_cjk
+),
+
+cut as (
+    select *,
+        case
+            when length(name) > 3 and name[:3] in {{ listed('cjk surname') }} then 3
+            when length(name) > 2 and name[:2] in {{ listed('cjk surname') }} then 2
+            when length(name) < 4 or regexp_matches(name, '^(\p{Hangul}|\p{Han}\p{Hiragana})') then 1
+            else 2
+        end as surname_length
+    from run_together
+)
+
+select * exclude (name, surname_length) replace (
+    left(name, surname_length) as surname_key,
+    nullif(substr(name, surname_length + 1), '') as given_key,
+    -- Where a space was typed, the parts are shown as the person cut them.
+    if(first_part is null, left(name, surname_length), last_part) as last_part,
+    coalesce(first_part, nullif(substr(name, surname_length + 1), '')) as first_part)
+from cut
+union all
+from {{ names }} where not is_cjk
+{%- endmacro %}
+
+
 {# One row for each of `names` (see `name_words`), with its two parts as typed and its keys. #}
 {% macro name_keys(names) -%}
-with sorted as (
-    -- Most names are one ordinary word in a box, or two in a whole name, and need no closer look.
+with special_words as (
+    select word from {{ ref('stg_words') }}
+    where kind in ('honorific', 'given abbreviation', 'suffix', 'degree', 'credential')
+),
+
+sorted as (
+    -- Most names are a word or two that no list holds, and need no closer look.
     select *,
-        if(box = 'last', null, split_part(typed, ' ', 1)) as first_part,
-        if(box = 'first', null, split_part(typed, ' ', -1)) as last_part,
-        if(box = 'whole', regexp_full_match(typed, '\p{Lu}\p{Ll}+ \p{Lu}\p{Ll}+'), regexp_full_match(typed, '\pL+'))
-            and lower(split_part(typed, ' ', 1)) not in (select word from {{ ref('stg_words') }} where kind in ('honorific', 'given abbreviation'))
-            and (box != 'whole' or lower(last_part) not in {{ listed('suffix') }}) as is_plain
+        case box when 'first' then typed when 'whole' then split_part(typed, ' ', 1) end as first_part,
+        case box when 'last' then typed when 'whole' then split_part(typed, ' ', 2) end as last_part,
+        if(box = 'whole',
+            regexp_full_match(typed, '\p{Lu}\p{Ll}+ \p{Lu}\p{Ll}[\pL-]*'),
+            regexp_full_match(typed, '\pL[\pL''’-]*( \pL[\pL''’-]*)?') and not contains(typed, 'ª'))
+            and lower(split_part(typed, ' ', 1)) not in (from special_words)
+            and lower(split_part(typed, ' ', 2)) not in (from special_words) as is_plain
     from {{ names }}
 ),
 

@@ -133,6 +133,8 @@ def test_a_cjk_name_has_the_same_keys_in_one_column_as_in_two_wherever_it_is_cut
     chance, rows = random.Random(1), []
     for letters in ["鷹野鳩沢翔太郎花々"] * 100 + ["뫼람솔빛누"] * 30 + ["鷹さくらタロー"] * 30:
         surname, given = ("".join(chance.choices(letters, k=chance.randint(1, 3))) for _ in range(2))
+        if surname == given:  # that is a whole name typed twice
+            continue
         rows += [{"first_name": given, "last_name": surname, "full_name": None}]
         rows += [{"full_name": surname + gap + given} for gap in ("", " ", "\u3000")]
     keys = [tuple(row.values()) for row in normalise(pa.Table.from_pylist(rows)).select(NAME_KEYS).to_pylist()]
@@ -233,6 +235,38 @@ def test_places():
     }
     lines = [f"{name}|{code}" for code, names in spellings.items() for name in names.split("|")]
     check(["country"], ["country_key"], "\n".join(lines))
+
+
+def test_any_text_gives_one_row_with_tidy_keys_whatever_comes_with_it():
+    chance = random.Random(2)
+    pieces = [
+        *"aZé王김さ(),.\"'/@+-;#0159ª\u00a0\u0301 ",
+        "Dr. ",
+        " Jr",
+        "van ",
+        "PhD",
+        " ltd",
+        "Ann ",
+        "gmail.com",
+        "+44",
+    ]
+    fields = ("first_name", "last_name", "full_name", "email", "phone", "company", "job_title", "country")
+    rows = pa.table({
+        field: ["".join(chance.choices(pieces, k=chance.randint(0, 7))).strip() or None for _ in range(3000)]
+        for field in fields
+    })  # fmt: skip
+    found = normalise(rows).drop_columns("scan_key")
+    assert found["company"] == rows["company"]
+    assert normalise(rows.slice(100, 50)).drop_columns("scan_key") == found.slice(100, 50)
+    for key in (name for name in found.column_names if name.endswith("_key")):
+        assert [text for text in found[key].drop_null().to_pylist() if text.split(" ") != text.split()] == [], key
+
+
+def test_the_longest_cells_need_little_memory(monkeypatch):
+    monkeypatch.setenv("BADGELINK_MEMORY_LIMIT", "500MB")
+    cells = ["Dr. a, " * 14_000, "王é" * 50_000, "1 " * 49_000 + "x", "a" + " ltd" * 24_000, "(" * 100_000]
+    fields = ("full_name", "company", "email", "phone", "job_title", "country")
+    assert normalise(pa.table(dict.fromkeys(fields, cells)))["surname_key"].null_count == len(cells)
 
 
 def test_outside_rows_get_the_keys_that_a_run_gave(built):
