@@ -8,6 +8,7 @@ with spaced as (
             .regexp_replace('[\pZ\x{200B}\x{FEFF}・]+', ' ', 'g')
             .regexp_replace(' ?/ ?', '/', 'g')
             .regexp_replace(' \|.*|(様|さん|先生|女士|님)$', '')
+            .regexp_replace('(\S \S+) [-–—] \S+ .*', '\1')  -- "Ann Holm - Acme Ltd"
             .regexp_replace('\bM\.?ª\.?', 'María ')
             .regexp_replace('\.(\p{Lu}\p{Ll}(?:\p{Ll}\p{Ll}|\p{Ll}?(?: |$)))', '. \1', 'g')
             .regexp_replace('^(\pL+)[._](\pL\pL+)$', '\1 \2')
@@ -47,6 +48,7 @@ looked_up as (
         box = 'whole' and position > 2 and head in {{ listed('birth name marker') }} as starts_birth_name,
         if(suffixes.kind = 'suffix' or is_dotted, suffixes.meaning, null) as suffix,
         if(is_aside, head, letters) in {{ listed('degree') }} as is_degree,
+        letters in {{ listed('post') }} as is_post,
         if(is_aside and not is_dotted, head, letters) in {{ listed('credential') }} as is_listed_credential
     from folded
     left join {{ ref('stg_words') }} as suffixes on suffixes.word = letters and suffixes.kind in ('suffix', 'dotted suffix')
@@ -59,6 +61,7 @@ placed as (
         names_before >= if(box = 'whole' and (commas_before > 0 or commas = 0), 2, 1) as follows_name,
         follows_name and case
             when is_degree then true
+            when commas_before > 0 and bool_or(is_post) over (partition by name_id, commas_before) then true
             when commas_before > 0 or is_aside then
                 (is_listed_credential and (has_capitals or typed = lower(typed)))
                 or (commas_before > 0 and regexp_matches(typed, '^[^,]*\p{Ll}')
@@ -85,7 +88,7 @@ select name_id, box, typed, position, commas_before, token, word, suffix, is_par
             or (box = 'first' and letters in {{ listed('form of address') }})) then null
         -- Brackets after a surname hold another surname.
         when is_aside and box != 'last' and count(*) over (partition by name_id) > 1
-            then if(names_before > 0 and regexp_full_match(word, '\pL\pL+'), 'nickname', null)
+            then if(names_before > 0 and not is_dotted and regexp_full_match(word, '\pL\pL+'), 'nickname', null)
         when {{ is_cjk('word') }} and regexp_matches(typed, '\p{Latin}{2,}\pZ\p{Latin}{2,}') then 'nickname'
         else 'name'
     end as role

@@ -12,7 +12,7 @@ seeds:
               arguments:
                 values: [
                   filler, no employer, no employer opening, legal form, honorific, form of address, dotted honorific,
-                  pronoun, particle, birth name marker, degree, credential, placeholder, dummy mailbox, dummy number,
+                  pronoun, particle, birth name marker, degree, post, credential, placeholder, dummy mailbox, dummy number,
                   iberian given name, iberian surname, cjk surname, rank word, rank ending, suffix, dotted suffix,
                   given abbreviation, title abbreviation, country, ticket]
       - {name: word, data_type: varchar, description: A word or phrase.}

@@ -98,6 +98,9 @@ def test_whole_names():
         Ann Holm (PhD, MBA) | ann | | holm
         Ann Holm, she / her | ann | | holm
         Ann Holm (He/Him/His) | ann | | holm
+        Ann Holm, Sales Director | ann | | holm
+        Ann Holm - Acme Ltd | ann | | holm
+        Col. Ann Holm (Ret.) | ann | | holm
         Ann Holm geb. Lind | ann | | holm
         Robert (Bob) Holm | robert | | holm | | bob
         Robert 'Bob' O'Holm | robert | | oholm | | bob
