@@ -165,7 +165,6 @@ def phone_column(parents: Parents) -> str:
     coded = parents.read("registrations", "phone_key", "calling_code", where="calling_code is not null")
     codes = parents.db.from_arrow(coded).aggregate("phone_key, min(calling_code) != max(calling_code) as differ")
     disputed = [digits for digits, _ in codes.filter("differ").fetchall()]
-    # A constant and not a join, which would change the order of the rows.
     return (
         f"nullif(concat(if(list_contains({disputed}::varchar[], phone_key), '+' || calling_code, ''), phone_key), '')"
     )

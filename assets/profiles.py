@@ -3,7 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from badgelink.assets.linkage.arrays.columns import Tables
+import pyarrow as pa
+
+from badgelink.assets.linkage.arrays.columns import Tables, in_order_of
 from badgelink.assets.linkage.comparisons.declared import BUILT_IN, for_extras
 from badgelink.assets.linkage.model.comparing import Comparer
 from badgelink.assets.linkage.model.dependence import audit, too_many_fields
@@ -45,13 +47,18 @@ def profiles(parents: Parents, extra: Mapping[str, str]) -> Tables:
     content = CONTENT | {"day": DAY, "attendee_type": "lower(attendee_type)"} | extras
     columns = content | COMPUTED | {"phone": phone_column(parents), "key": "registration_key"}
     columns["is_blank"] = "coalesce(first_name, last_name, full_name) is null"
-    order = row_order(parents.db, parents.read("registrations", *place_columns(content, "registration_key")))
+
+    def read(*expressions: str) -> pa.Table:
+        """Columns are read one at a time and must line up. DuckDB may plan an expression as a join, which shuffles."""
+        return in_order_of("rowid", parents.read("registrations", *expressions, "rowid"))
+
+    order = row_order(parents.db, read(*place_columns(content, "registration_key")))
     refuse_too_many(len(order))
     counted = {
         "surname": parents.read("surname_frequencies", "surname_key", "people"),
         "company": parents.read("employer_frequencies", "company_key", "people"),
     }
-    portfolio = Portfolio(lambda name: parents.read("registrations", columns[name])[0], order, list(extras), counted)
+    portfolio = Portfolio(lambda name: read(columns[name])[0], order, list(extras), counted)
     return learn_profile(portfolio, parents.workers)
 
 

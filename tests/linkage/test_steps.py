@@ -3,6 +3,7 @@
 import shutil
 
 import duckdb
+import numpy as np
 import pytest
 
 from badgelink.assets import linking
@@ -28,8 +29,15 @@ def sorted_rows(relation):
 @pytest.mark.parametrize("step", STEPS.values(), ids=lambda step: step.name)
 def test_a_step_gives_the_same_alone_from_shuffled_parents_on_more_threads(linked_crowd, step, monkeypatch):
     monkeypatch.setattr(linking, "THREADS", linking.THREADS + 1)
-    read, asked = linking.Parents.read, set()
-    monkeypatch.setattr(linking.Parents, "read", lambda p, name, *a, **k: asked.add(name) or read(p, name, *a, **k))
+    read, asked, generator = linking.Parents.read, set(), np.random.default_rng(0)
+
+    def read_shuffled(parents, name, *columns, **filters):
+        """SQL promises no order, not even the same one twice."""
+        asked.add(name)
+        table = read(parents, name, *columns, **filters)
+        return table.take(generator.permutation(len(table)))
+
+    monkeypatch.setattr(linking.Parents, "read", read_shuffled)
     db = copy_of(linked_crowd, step.reads)
     tables = step(db, **INPUTS)
     assert asked == set(step.reads)
