@@ -51,7 +51,8 @@ class Employers:
         pair, word = words.shared(a[maybe], b[maybe])
         np.minimum.at(frequency, maybe[pair], self._word_shares[word])
         level[frequency < _DISTINCTIVE_WORD] = RELATED
-        frequency *= words.sizes[a] * words.sizes[b]  # any word of one might have met any word of the other
+        # Any word of one might have met any word of the other. Yet a rare word in common is never evidence against.
+        frequency = np.minimum(frequency * words.sizes[a] * words.sizes[b], _DISTINCTIVE_WORD, dtype=np.float32)
 
         joined, texts = self._joined
         shorter = np.minimum(texts.lengths[joined[a]], texts.lengths[joined[b]])

@@ -12,9 +12,12 @@ from badgelink.assets.linkage.arrays.codes import Array, at, combine, firsts
 from badgelink.assets.linkage.profile.frequencies import SMALLEST_CROWD
 from badgelink.assets.linkage.profile.names import Names
 
-_RARE, _COMMON = 0.02, 0.3  # namesakes expected of a name if its parts were independent
-_STIFFNESS, _LOOSEST, _STIFFEST = 1.0, 0.25, 10.0
-_ENOUGH, _WELL_KNOWN = 100, 6
+# Namesakes expected of a name if its parts were independent: next to none, and enough to be counted.
+_RARE, _COMMON = 0.02, 0.3
+# How many namesakes it takes to double a whole name's frequency: where it cannot be measured, at least, and at most.
+_STIFFNESS, _LOOSEST, _STIFFEST = 1.0, 0.1, 10.0
+_ENOUGH = 100  # names to take a mean over
+_WELL_KNOWN = 6  # people with a name, before their countries show how local it is
 
 
 @dataclass(frozen=True)

@@ -22,11 +22,11 @@ SAME, VARIANT, INITIAL, DIFFERENT = 1, 2, 3, 4
 VARIANT_RATE = 0.05  # about one row in twenty gives a variant of the name
 
 # How one spelling may have come from another.
-_UNRELATED, _NICKNAME, _USUAL_FORM, _SHORTENED, _ONE_SLIP, _TWO_SLIPS = range(6)
-# One variant is one of this many that are as likely. Names with a nickname vary far more than most, hence a number
-# below one. A name has a usual form or two: half of a double name, or a spelling that sounds the same. It can be cut
-# short at a few places, but few variants are such cuts. A slip puts any of 26 letters in or between some six others,
-# and two slips are any two of those.
+_UNRELATED, _USUAL_SHORT, _SAME_SOUND, _SHORTENED, _ONE_SLIP, _TWO_SLIPS = range(6)
+# A variant is one of this many that are as likely. Names with a nickname, or a second word to leave off, vary far more
+# than most, hence a number below one. A name has a spelling or two that sounds the same. It can be cut short at a few
+# places, but few variants are such cuts. A slip puts any of 26 letters in or between some six others, and two slips
+# are any two of those.
 _WAYS = np.array([0, 0.4, 2, 10, 300, 300**2 / 2], dtype=np.float32)
 _ONE_SLIP_FROM, _TWO_SLIPS_FROM = 3, 6  # letters. In a shorter name, such a change leaves too little of it
 _WELL_KNOWN = 20  # people who have a name, before a one-off spelling beside it is surely a typo
@@ -113,8 +113,10 @@ class Names:
         is_nearly_long = (longer == _TWO_SLIPS_FROM - 1) & (texts.initials[a] == texts.initials[b])
         kinds[(slips == 2) & is_nearly_long & is_sure_typo] = _TWO_SLIPS
         near = np.flatnonzero(slips <= 2)
-        kinds[near[spellings.sound_alike(a[near], b[near])]] = _USUAL_FORM
-        kinds[spellings.is_part(a, b)] = _USUAL_FORM
+        kinds[near[spellings.sound_alike(a[near], b[near])]] = _SAME_SOUND
+        # The second syllable of a Chinese name is no middle name, and is seldom left off.
+        part = np.flatnonzero(spellings.is_part(a, b))
+        kinds[part] = np.where(spellings.is_pinyin[a[part]] & spellings.is_pinyin[b[part]], _SHORTENED, _USUAL_SHORT)
         if self.is_given:
             stretched = np.flatnonzero(
                 (shorter >= 3) & (longer - shorter >= 2) & np.isin(kinds, (_UNRELATED, _TWO_SLIPS))
@@ -123,7 +125,7 @@ class Names:
             # Daniel and Daniela are two people, unless one spelling is surely a dropped or added last letter.
             close = np.flatnonzero((slips == 1) & ~is_sure_typo)
             kinds[close[spellings.differ_in_ending(a[close], b[close])]] = _UNRELATED
-            kinds[find(self._known_variants, unordered(a, b)) >= 0] = _NICKNAME
+            kinds[find(self._known_variants, unordered(a, b)) >= 0] = _USUAL_SHORT
         return kinds
 
     def _variant_frequency(self, a: Array, b: Array, kinds: Array) -> Array:
@@ -134,7 +136,7 @@ class Names:
         a, b, kinds, spellings = a[related], b[related], kinds[related], self.spellings
         of_a, of_b = self._in_own_right(a), self._in_own_right(b)
         is_a_shorter = spellings.texts.lengths[a] < spellings.texts.lengths[b]
-        changed = np.where(np.where(kinds == _SHORTENED, is_a_shorter, of_a < of_b), of_a, of_b)
+        changed = np.where(np.where(np.isin(kinds, (_USUAL_SHORT, _SHORTENED)), is_a_shorter, of_a < of_b), of_a, of_b)
         # Any two syllables are a Chinese first name, however few Chinese the portfolio has to show it.
         are_pinyin = spellings.is_pinyin[a] & spellings.is_pinyin[b] & (kinds >= _ONE_SLIP)
         frequency[related] += np.maximum(changed, _LISTED_SHARE * are_pinyin) * _WAYS[kinds] / VARIANT_RATE
