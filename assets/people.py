@@ -80,7 +80,10 @@ def person_ids(work: Work) -> Tables:
 
 
 @table_asset(
-    models.RememberedRefusals, parents=["registration_people", "person_redirects"], group="people", uses=["store"]
+    models.RememberedRefusals,
+    parents=["registrations", "registration_people", "person_redirects"],
+    group="people",
+    uses=["store"],
 )
 def remembered_refusals(work: Work) -> Tables:
     """Puts every refusal in the store under the person whose row it came from."""

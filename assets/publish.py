@@ -89,9 +89,11 @@ def _require_sound_tables(work: Work) -> None:
 def _publish(work: Work) -> None:
     with drafting(work.warehouse) as draft:
         with attached(work.db, draft.database) as target:
-            for schema in SCHEMAS.values():
+            work.db.begin()  # or each comment would wait for the disk
+            for _, schema in sorted(SCHEMAS.items()):
                 if not is_private(schema):
                     _copy(work.db, schema, target)
+            work.db.commit()
         with connect(draft.database) as db:
             write_report(db, summarise(db, work.warehouse), draft.report)
             confirm_person_ids(work.warehouse, db)

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from uuid import uuid4
 
 import dagster as dg
 from sqlalchemy.exc import DatabaseError
@@ -12,7 +13,7 @@ from badgelink.assets.working.loading import EditionsRefused
 from badgelink.assets.working.steps import RESOURCE
 from badgelink.assets.working.work import Work
 from badgelink.orchestration.automation import check_schedule
-from badgelink.orchestration.instance import FROM_COMMAND_LINE, dagster_home, fail_dead_runs
+from badgelink.orchestration.instance import FROM_COMMAND_LINE, dagster_home, fail_dead_runs, history_held_open
 from badgelink.orchestration.jobs import ASSETS, CHECKS, refresh_job
 from badgelink.orchestration.partitions import run_requests, sync_partitions
 from badgelink.orchestration.staleness import find_stale
@@ -50,10 +51,10 @@ def refresh(work: Work, editions: Collection[str]) -> list[str]:
 
 def _execute(job: dg.JobDefinition, request: dg.RunRequest, instance: dg.DagsterInstance, work: Work) -> None:
     work.errors.clear()
+    run_id, tags = str(uuid4()), {**request.tags, **FROM_COMMAND_LINE}
     try:
-        job.execute_in_process(
-            _SILENT, instance, asset_selection=request.asset_selection, tags={**request.tags, **FROM_COMMAND_LINE}
-        )
+        with history_held_open(instance, run_id):
+            job.execute_in_process(_SILENT, instance, asset_selection=request.asset_selection, tags=tags, run_id=run_id)
     except Exception:
         if work.errors:  # the cause itself, where Dagster has only what was fit for its log
             raise work.errors[0] from None

@@ -1,6 +1,8 @@
 """Dagster's own storage, which lives in the warehouse so that `badgelink run` and `badgelink ui` share one history."""
 
-from collections.abc import Mapping
+import sqlite3
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -34,6 +36,21 @@ def fail_dead_runs(instance: dg.DagsterInstance, tags: Mapping[str, str]) -> Non
     """End the runs with these tags that a killed process left open. The caller holds the warehouse's lock."""
     for run in instance.get_runs(dg.RunsFilter(statuses=_AT_WORK, tags=tags)):
         instance.report_run_failed(run, "Its process was stopped before it finished.")
+
+
+@contextmanager
+def history_held_open(instance: dg.DagsterInstance, run_id: str) -> Iterator[None]:
+    """Keep an idle connection to each SQLite file that a run's events will go to.
+
+    Dagster connects anew for each of several hundred events. Whenever a file's last connection closes, SQLite folds
+    its log into it and waits for the disk.
+    """
+    instance.all_logs(run_id)  # which makes the run's file
+    home = Path(instance.root_directory)
+    with ExitStack() as stack:
+        for path in (path for name in ("runs", "index", run_id) for path in home.glob(f"history/**/{name}.db")):
+            stack.enter_context(closing(sqlite3.connect(path))).execute("pragma user_version")
+        yield
 
 
 def _completed(theirs: Any, ours: Any) -> Any:

@@ -1,16 +1,20 @@
 """Fixtures for every area: one simulated portfolio, linked once, and the real command and browser."""
 
+import io
 import os
 import shutil
 import subprocess
 import sys
+from contextlib import chdir, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
+from unittest import mock
 
 import pytest
 from filelock import FileLock
 from hypothesis import settings
 
+from badgelink.app.cli import main
 from badgelink.assets.warehouse import Warehouse
 
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
@@ -25,14 +29,33 @@ class Portfolio:
     truth: Path
 
 
-def run_badgelink(*args, check=True, **options):
-    """Run the installed command. It must succeed unless `check=False`, and may never show a traceback."""
-    if "input" not in options:
-        options.setdefault("stdin", subprocess.DEVNULL)
-    done = subprocess.run([COMMAND, *map(str, args)], capture_output=True, text=True, **options)
+def run_badgelink(*args, check=True, installed=False, **options):
+    """Run the command. It must succeed unless `check=False`, and may never show a traceback.
+
+    `run` spends half its time on loading Dagster and writing its history. So unless `installed`, it runs in this
+    process, with that history in memory.
+    """
+    if args[0] == "run" and not installed and options.keys() <= {"cwd"}:
+        done = _run_in_process([*map(str, args)], options.get("cwd", "."))
+    else:
+        if "input" not in options:
+            options.setdefault("stdin", subprocess.DEVNULL)
+        done = subprocess.run([COMMAND, *map(str, args)], capture_output=True, text=True, **options)
     assert "Traceback" not in done.stderr, done.stderr
     assert done.returncode == 0 or not check, done.stderr
     return done
+
+
+def _run_in_process(words, cwd):
+    import dagster as dg
+
+    with (
+        chdir(cwd),
+        redirect_stdout(io.StringIO()) as out,
+        redirect_stderr(io.StringIO()) as err,
+        mock.patch.object(dg.DagsterInstance, "from_config", lambda home: dg.DagsterInstance.ephemeral(home)),
+    ):
+        return subprocess.CompletedProcess(words, main(words), out.getvalue(), err.getvalue())
 
 
 @pytest.fixture(scope="session")
@@ -67,7 +90,9 @@ def portfolio(made_once):
 @pytest.fixture(scope="session")
 def built(made_once, portfolio):
     """The portfolio's warehouse. Do not change it: take `warehouse_copy`."""
-    return Warehouse(made_once("built", lambda to: run_badgelink("run", portfolio.data, "--warehouse", to)))
+    return Warehouse(
+        made_once("built", lambda to: run_badgelink("run", portfolio.data, "--warehouse", to, installed=True))
+    )
 
 
 @pytest.fixture

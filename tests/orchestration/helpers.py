@@ -2,7 +2,9 @@
 
 import time
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
+from uuid import uuid4
 
 import dagster as dg
 
@@ -11,6 +13,7 @@ from badgelink.assets.warehouse import Warehouse
 from badgelink.assets.working.opening import open_work
 from badgelink.assets.working.steps import asset_key
 from badgelink.orchestration.definitions import definitions_for
+from badgelink.orchestration.instance import history_held_open
 
 HEADER = "registration_id,first_name,last_name,email,company\n"
 BROKEN = '1,"Ada,Quill,,\n2,Bo,Rook,,'  # a quotation mark that nothing closes
@@ -84,7 +87,7 @@ class Deployment:
     instance: dg.DagsterInstance
     cursor: str | None = None
 
-    @property
+    @cached_property
     def definitions(self):
         return definitions_for(self.data, self.warehouse)
 
@@ -118,10 +121,16 @@ class Deployment:
         return self.run([*map(asset_key, names)] or None, tags, {"resources": {"badgelink": {"config": config}}})
 
     def run(self, selection, tags, config):
-        job = self.definitions.resolve_job_def("badgelink_refresh")
-        return job.execute_in_process(
-            {**config, **SILENT}, self.instance, asset_selection=selection, tags=tags, raise_on_error=False
-        )
+        job, run_id = self.definitions.resolve_job_def("badgelink_refresh"), str(uuid4())
+        with history_held_open(self.instance, run_id):
+            return job.execute_in_process(
+                {**config, **SILENT},
+                self.instance,
+                asset_selection=selection,
+                tags=tags,
+                raise_on_error=False,
+                run_id=run_id,
+            )
 
     def status(self, asset):
         """Each partition as the UI colours it."""

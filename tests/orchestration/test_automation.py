@@ -21,8 +21,7 @@ def site(tmp_path_factory):
     for edition in EDITIONS:
         write_export(folder / "data", edition, visitors(5))
     (folder / "data" / "badgelink.toml").write_text("[schedule]\nsettle_seconds = 1")
-    (folder / "home").mkdir()
-    with dg.instance_for_test(temp_dir=str(folder / "home")) as instance:
+    with dg.instance_for_test() as instance:
         site = Deployment(folder / "data", Warehouse(folder / "warehouse"), instance)
         assert all(run.success for run in site.launch(site.settle()))
         yield site

@@ -39,7 +39,7 @@ def faults(work, table, damage):
 
 
 def test_every_sound_table_passes(work):
-    assert [fault for table in SCHEMAS for fault in faults(work, table, "select 1")] == []
+    assert [fault for table in SCHEMAS for fault in faults(work, table, "set variable unharmed = true")] == []
     assert account_faults(work.db) == []
 
 

@@ -49,7 +49,7 @@ def test_lost_rows_are_kept_until_the_loss_is_accepted(badgelink, tmp_path):
     assert query(warehouse, "select editions_not_loaded from run_info") == [(lost,)]
     assert badgelink("run", cwd=tmp_path, check=False).stderr == failed.stderr
 
-    badgelink("run", "--accept-loss", cwd=tmp_path)
+    badgelink("run", "--accept-loss", cwd=tmp_path, installed=True)
     assert published(warehouse) == kept | {"shrunk/2024": 7}
     with history(warehouse) as instance:
         assert not {"gone/2024", "renamed/2024"} & set(instance.get_dynamic_partitions("badgelink_editions"))

@@ -50,7 +50,7 @@ def test_corrected_shortened_and_removed_exports_leave_no_stale_row(badgelink, d
 def test_a_decision_is_applied_without_reading_any_edition(badgelink, portfolio, warehouse_copy):
     pair = query(warehouse_copy, "select min(person_id), max(person_id) from people")[0]
     badgelink("decide", "same", *pair, "--warehouse", warehouse_copy.folder)
-    badgelink("run", portfolio.data, "--warehouse", warehouse_copy.folder)
+    badgelink("run", portfolio.data, "--warehouse", warehouse_copy.folder, installed=True)
     with history(warehouse_copy) as instance:
         assert {edition for _, edition in materialised(instance, instance.get_runs(limit=1))} == {None}
     assert set(pair) in map(set, query(warehouse_copy, "select old_person_id, person_id from person_redirects"))

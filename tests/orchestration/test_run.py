@@ -45,7 +45,7 @@ def test_one_row_is_one_person_whose_details_are_only_in_the_database(badgelink,
     write_export(data, "expo/2024", [ADA])
     (data / "notes.docx").touch()
     (data / os.fsdecode(b"caf\xe9.txt")).touch()
-    done = badgelink("run", data, "--warehouse", warehouse.folder)
+    done = badgelink("run", data, "--warehouse", warehouse.folder, installed=True)
     assert query(warehouse, "select last_name from people") == [("Quillfeather",)]
     assert "notes.docx" in done.stdout
     assert query(warehouse, "from duckdb_tables() where table_name like 'raw_%'") == []

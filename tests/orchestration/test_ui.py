@@ -68,7 +68,7 @@ def ui(badgelink, tmp_path_factory):
     for edition in EDITIONS:
         write_export(ui.data, edition, visitors(5))
     (ui.data / "badgelink.toml").write_text('[schedule]\nsettle_seconds = 1\ncron = "0 0 29 2 *"')
-    badgelink("run", cwd=ui.folder)
+    badgelink("run", cwd=ui.folder, installed=True)
     ui.start()
     try:
         with history(ui.warehouse) as ui.instance:

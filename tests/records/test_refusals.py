@@ -66,7 +66,7 @@ def after(tmp_path_factory, badgelink):
             folder.save(edition, [row | {"Registration ID": n + run} for n, row in enumerate(rows)])
         if run:
             folder.remove("crm")
-        badgelink("run", folder.data, "--warehouse", folder.warehouse.folder)
+        badgelink("run", folder.data, "--warehouse", folder.warehouse.folder, "--accept-loss")
     return folder
 
 
