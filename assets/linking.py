@@ -8,7 +8,7 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 import duckdb
 import numpy as np
@@ -30,9 +30,11 @@ from badgelink.assets.linkage.model.model_tables import (
 from badgelink.assets.linkage.model.models import SCANS, Model
 from badgelink.assets.linkage.model.weights import Weights
 from badgelink.assets.linkage.profile.outside import with_outside
-from badgelink.assets.linkage.profile.records import PROFILE, Extra, StaleTableError, load_records
+from badgelink.assets.linkage.profile.records import PROFILE, Extra, Records, StaleTableError, load_records
 from badgelink.assets.linkage.scans import Matcher, with_badges
 from badgelink.assets.linkage.tables import read_leads
+
+Result = TypeVar("Result")
 
 THREADS = min(os.cpu_count() or 1, 4)  # beyond four they wait on each other for Python's lock
 
@@ -89,8 +91,8 @@ class Parents:
 
 
 @dataclass(frozen=True)
-class Step:
-    function: Callable[..., Tables]
+class Step(Generic[Result]):
+    function: Callable[..., Result]
     reads: tuple[str, ...]
 
     @property
@@ -102,7 +104,7 @@ class Step:
         """What it takes besides tables: settings of the model, `extra`, `decisions` or `labels`."""
         return list(inspect.signature(self.function).parameters)[1:]
 
-    def __call__(self, db: duckdb.DuckDBPyConnection, **inputs: Any) -> Tables:
+    def __call__(self, db: duckdb.DuckDBPyConnection, **inputs: Any) -> Result:
         """Runs the step. Inputs that it does not use are ignored."""
         try:
             with ThreadPoolExecutor(THREADS) as workers:
@@ -120,7 +122,7 @@ class Step:
             give_back_memory()
 
 
-def reading(*tables: str) -> Callable[[Callable[..., Tables]], Step]:
+def reading(*tables: str) -> Callable[[Callable[..., Result]], Step[Result]]:
     return lambda function: Step(function, tables)
 
 
@@ -129,24 +131,36 @@ WEIGHTS = ("employer_weights", "career_weights")
 MATCHING = ("registrations", *PROFILE, "clusters")  # with scan_weights, all that is needed to match outside rows
 
 
-@reading(*MATCHING, "scan_weights")
-def match_outside(parents: Parents, scans: pa.Table, decisions: pa.Table) -> Tables:
-    """As `scan_candidates`, for rows with the columns of `scans` that are not in the warehouse. No part of a run."""
-    return match_rows(parents, scans, decisions)
+@dataclass(frozen=True)
+class KnownPeople:
+    """What rows from outside are matched against. It is slow to load, and serves any number of them."""
+
+    records: Records
+    people: Array  # the lead row of each registration's person
+    phone: str  # as `phone_column` gives it
 
 
-def match_rows(parents: Parents, scans: pa.Table, decisions: pa.Table) -> Tables:
-    matcher = matcher_for(parents, scans)
+def load_people(parents: Parents) -> KnownPeople:
+    phone, records = parents.workers.submit(phone_column, parents), load_records(parents.read)
+    return KnownPeople(records, read_leads(records, parents.read, "clusters", "cluster_key"), phone.result())
+
+
+def match_rows(parents: Parents, known: KnownPeople, scans: pa.Table, decisions: pa.Table) -> Tables:
+    """scan_candidates and decision_conflicts, for any rows that have the columns of `scans`."""
+    matcher = matcher_for(parents, known, scans)
     # A warehouse with no scans has no weights for them. These rows then give their own, as they would in a run.
     weights = parents.weights(matcher.comparer, "scan_weights").get(SCANS) or matcher.fit()
     return matcher.match(weights, decisions)
 
 
-def matcher_for(parents: Parents, scans: pa.Table) -> Matcher:
-    records, given = load_records(parents.read), parents.db.from_arrow(scans)
-    refuse_too_many(records.registrations + len(scans))
-    people = read_leads(records, parents.read, "clusters", "cluster_key")
-    expressions = CONTENT | COMPUTED | {"phone": phone_column(parents)}
+# The same two outside a run, each called with a connection to the published database.
+known_people = reading(*MATCHING)(load_people)
+match_outside = reading("registrations", "scan_weights")(match_rows)
+
+
+def matcher_for(parents: Parents, known: KnownPeople, scans: pa.Table) -> Matcher:
+    refuse_too_many(known.records.registrations + len(scans))
+    given, expressions = parents.db.from_arrow(scans), CONTENT | COMPUTED | {"phone": known.phone}
     columns = [f'{expression} as "{name}"' for name, expression in expressions.items()]
     outside = (
         given.select(", ".join([*columns, *place_columns(CONTENT, "scan_key")])).order("place, key").to_arrow_table()
@@ -155,16 +169,18 @@ def matcher_for(parents: Parents, scans: pa.Table) -> Matcher:
     scanned = f"list_contains([{editions}]::varchar[], {COMPUTED['edition']})"
     numbers = (f"{COMPUTED[name]} as {name}" for name in ("badge", "registration_id"))
     badges = parents.read("registrations", "registration_key as key", *numbers, where=scanned)
-    records = with_badges(with_outside(records, outside), badges, outside)
-    return Matcher(Comparer(records, Layout(FOR_SCANS), parents.workers), people)
+    [rows] = known.records.rows_of(badges["key"])
+    records = with_badges(with_outside(known.records, outside), rows, badges, outside)
+    return Matcher(Comparer(records, Layout(FOR_SCANS), parents.workers), known.people)
 
 
 def phone_column(parents: Parents) -> str:
     """SQL for the number to compare. Its country's code counts only where the same digits are registered under two,
     since a number typed without a code must agree with the same number typed with one."""
     coded = parents.read("registrations", "phone_key", "calling_code", where="calling_code is not null")
-    codes = parents.db.from_arrow(coded).aggregate("phone_key, min(calling_code) != max(calling_code) as differ")
-    disputed = [digits for digits, _ in codes.filter("differ").fetchall()]
+    with parents.db.cursor() as cursor:
+        codes = cursor.from_arrow(coded).aggregate("phone_key, min(calling_code) != max(calling_code) as differ")
+        disputed = [digits for digits, _ in codes.filter("differ").fetchall()]
     return (
         f"nullif(concat(if(list_contains({disputed}::varchar[], phone_key), '+' || calling_code, ''), phone_key), '')"
     )

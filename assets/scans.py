@@ -7,7 +7,7 @@ from badgelink.assets.linkage.model.model_tables import (
     weight_table,
 )
 from badgelink.assets.linkage.model.models import SCANS
-from badgelink.assets.linking import MATCHING, Parents, match_rows, matcher_for
+from badgelink.assets.linking import MATCHING, Parents, load_people, match_rows, matcher_for
 from badgelink.assets.schemas import scans as models
 from badgelink.assets.working.linking_assets import linking_asset
 
@@ -15,7 +15,7 @@ from badgelink.assets.working.linking_assets import linking_asset
 @linking_asset(models.ScanWeights, parents=[*MATCHING, "scans"], group="scans")
 def scan_weights(parents: Parents) -> Tables:
     """Estimates what each level is worth between a scan and a person. Empty without scans."""
-    matcher = matcher_for(parents, scans := parents.read("scans"))
+    matcher = matcher_for(parents, load_people(parents), scans := parents.read("scans"))
     weights = weight_table(matcher.comparer.layout, {SCANS: matcher.fit()})
     return {"scan_weights": weights if len(scans) else weights.slice(0, 0)}
 
@@ -25,4 +25,4 @@ def scan_weights(parents: Parents) -> Tables:
 )
 def scan_candidates(parents: Parents, decisions: pa.Table) -> Tables:
     """Ranks the people whom each scan may belong to, and lists the decisions that cannot hold."""
-    return match_rows(parents, parents.read("scans"), decisions)
+    return match_rows(parents, load_people(parents), parents.read("scans"), decisions)

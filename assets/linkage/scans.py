@@ -50,14 +50,14 @@ _ALWAYS_KEPT = 3  # candidates for each scan, so that a reviewer has alternative
 _WORTH_KEEPING = 0.0005  # the probability from which a further candidate is kept, as it would show in a count
 
 
-def with_badges(records: Records, registered: pa.Table, scanned: pa.Table) -> Records:
+def with_badges(records: Records, registered_rows: Array, registered: pa.Table, scanned: pa.Table) -> Records:
     """The records with a code for each badge number and registration id within its edition.
 
-    Both tables have those two columns: `scanned` for each scan, and `registered`, with a key, for the registrations
-    of the editions that have scans.
+    Both tables have those two columns: `registered` for the `registered_rows`, which are those of the editions that
+    have scans, and `scanned` for each scan.
     """
     known, count, editions = records.registrations, len(records.keys), records.rows["edition"]
-    rows = np.append(records.rows_of(registered["key"])[0], np.arange(known, count))
+    rows = np.append(registered_rows, np.arange(known, count))
     used = [kind for kind, name in enumerate(NUMBERS) if scanned[name].null_count < len(scanned)]
     texts = [chunk for kind in used for table in (registered, scanned) for chunk in table[NUMBERS[kind]].chunks]
     numbers, _ = encode(pa.chunked_array(texts, pa.string()))

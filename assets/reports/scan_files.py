@@ -4,6 +4,7 @@ The file takes a run's path: intake, the filter for erased people, dbt's SQL and
 temporary tables under the names of the stored ones, which they hide, so the answer is then made as any other is.
 """
 
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from duckdb import DuckDBPyConnection
@@ -11,7 +12,7 @@ from duckdb import DuckDBPyConnection
 from badgelink.assets.errors import BadgelinkError
 from badgelink.assets.intake.editions import SUFFIXES, Edition, SourceFile
 from badgelink.assets.intake.reader import EditionRows, read_edition
-from badgelink.assets.linking import match_outside
+from badgelink.assets.linking import known_people, match_outside
 from badgelink.assets.normalising import load_seeds, model_sql, normalise
 from badgelink.assets.reports.exhibitors import find_edition
 from badgelink.assets.settings import Settings
@@ -48,13 +49,15 @@ def match_file(db: DuckDBPyConnection, warehouse: Warehouse, show: str, edition:
     It then has its own `scans`, `source_files`, `scan_candidates`, `scan_matches` and `job_titles`.
     Gives a few lines on how the file was read.
     """
-    if not set(match_outside.reads) <= {name for (name,) in db.execute("show tables").fetchall()}:
+    if not {*known_people.reads, *match_outside.reads} <= {name for (name,) in db.execute("show tables").fetchall()}:
         raise BadgelinkError(f"{warehouse.folder} holds no stored model yet. Do a `badgelink run` first.")
     rows = with_first_keys(without_erased(warehouse, _read(db, *find_edition(db, show, edition), path)))
-    scans = normalise(rows.raw_scans)
+    with ThreadPoolExecutor(1) as helper:
+        normalising = helper.submit(normalise, rows.raw_scans)
+        known, scans = known_people(db), normalising.result()
     db.register("file_scans", scans)
     db.register("file_decisions", current_decisions(warehouse))
-    matched = match_outside(db, scans=scans, decisions=db.sql(_DECISIONS).to_arrow_table())
+    matched = match_outside(db, known=known, scans=scans, decisions=db.sql(_DECISIONS).to_arrow_table())
     db.register("scans", scans)
     db.register("source_files", rows.source_files)
     db.register("scan_candidates", matched["scan_candidates"])

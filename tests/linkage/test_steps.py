@@ -64,7 +64,9 @@ def test_a_parent_from_before_the_profile_changed_is_refused(linked_crowd):
 
 def test_a_scan_scores_the_same_whichever_others_come_with_it(linked_crowd):
     db, which = linked_crowd.db, "scan_key % 7 = 0"
-    some = linking.match_outside(db, scans=db.table("scans").filter(which).to_arrow_table(), **INPUTS)
+    some = linking.match_outside(
+        db, known=linking.known_people(db), scans=db.table("scans").filter(which).to_arrow_table(), **INPUTS
+    )
     expected = sorted_rows(db.table("scan_candidates").filter(which))
     assert len(expected) > 100
     assert sorted_rows(db.from_arrow(some["scan_candidates"])) == expected
@@ -105,7 +107,9 @@ def test_scans_that_no_run_has_seen_get_the_owners_that_a_run_gives_them(linked_
     new = db.table("scans").filter(f"not ({others})").to_arrow_table()
     db.execute(f"delete from scans where not ({others})")
     db.from_arrow(STEPS["scan_weights"](db)["scan_weights"]).create("scan_weights")
-    db.register("at_once", linking.match_outside(db, scans=new, **INPUTS)["scan_candidates"])
+    db.register(
+        "at_once", linking.match_outside(db, known=linking.known_people(db), scans=new, **INPUTS)["scan_candidates"]
+    )
     db.register("in_a_run", linked_crowd.db.table("scan_candidates").to_arrow_table())
     [(scans, alike, gap)] = db.sql("""
         select count(*), count_if(a.registration_key = b.registration_key or a.match_probability < 0.5),

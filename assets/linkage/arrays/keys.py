@@ -6,7 +6,7 @@ import pyarrow.compute as pc
 
 from badgelink.assets.linkage.arrays.codes import MISSING, Array, at
 
-_SPARE_BITS = 2  # four slots or more for each key, so that few keys lose theirs
+_SPARE_BITS = 1  # two slots or more for each key, so that few keys lose theirs
 
 
 class KeyIndex:

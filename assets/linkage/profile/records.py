@@ -1,7 +1,8 @@
 """The portfolio as the linker sees it, rebuilt from the stored profile that `learning.py` makes.
 
 Every value is a number, its *code*, so that whole columns can be compared at once. MISSING stands for no value.
-To add something to the profile, write a column in `learning.py`, read it here, and give it to scans in `outside.py`.
+To add something to the profile, write a column in `learning.py`, declare it in `schemas/profiles.py`, read it here,
+and give it to scans in `outside.py`.
 """
 
 from collections.abc import Mapping, Sequence
@@ -129,7 +130,7 @@ class Records:
 
     def find(self, *columns: pa.ChunkedArray) -> list[Array]:
         """The row of each key in these columns, or MISSING."""
-        return [self._index.find(column.to_numpy()) for column in columns]
+        return [self._index.find(each.to_numpy()) if len(each) else np.zeros(0, dtype=np.int32) for each in columns]
 
     def rows_of(self, *columns: pa.ChunkedArray) -> list[Array]:
         """As `find`, for a table that an earlier step made from this profile, and whose keys must all be there."""
