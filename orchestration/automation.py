@@ -63,7 +63,7 @@ def refresh_schedule(data: Path, warehouse: Warehouse, settings: Schedule) -> dg
             fresh = {key for key, edition in work.editions.items() if edition.changed_at > unchanged_since}
             arrived = _arrived(work, seen) - fresh
             if stale := find_stale(work, arrived):
-                return _requests(context.instance, work, stale)
+                return _requests(context.instance, work, stale, is_scheduled=True)
             return _nothing_to_do(work, arrived)
 
     return badgelink_schedule
@@ -122,17 +122,22 @@ def _arrived(work: Work, seen: Mapping[str, str]) -> set[str]:
     return {edition for edition in work.known_editions if now.get(edition) == seen.get(edition)}
 
 
-def _requests(instance: dg.DagsterInstance, work: Work, stale: Stale) -> list[dg.RunRequest]:
+def _requests(
+    instance: dg.DagsterInstance, work: Work, stale: Stale, is_scheduled: bool = False
+) -> list[dg.RunRequest]:
     partitions = sync_partitions(instance, work.known_editions)
+    requests = run_requests(work, stale, partitions, singly=len(stale.editions) <= _MOST_SINGLE_RUNS)
     arrived = {edition: files_version(work, edition) for edition in stale.editions}
     return [
         dg.RunRequest(
+            # A schedule's keys tell the runs of one tick apart. A sensor's would keep a run from ever being repeated.
+            run_key=str(number) if is_scheduled else None,
             asset_selection=request.asset_selection,
             tags={**request.tags, **AUTOMATIC},
             # A run without editions follows loads that may all have failed.
             run_config={"resources": {RESOURCE: {"config": {"arrived": arrived, "if_stale": not request.tags}}}},
         )
-        for request in run_requests(work, stale, partitions, singly=len(stale.editions) <= _MOST_SINGLE_RUNS)
+        for number, request in enumerate(requests, start=1)
     ]
 
 

@@ -8,6 +8,7 @@ import pytest
 
 from badgelink.assets.warehouse import Warehouse
 from badgelink.assets.working.steps import asset_key
+from badgelink.orchestration.partitions import RANGE_END, RANGE_START
 from tests.orchestration.helpers import BROKEN, Deployment, materialised, published, query, visitors, write_export
 
 EDITIONS = ["expo/2023", "expo/2024", "fair/2023", "fair/2024"]
@@ -16,14 +17,15 @@ GREEN = dict.fromkeys(EDITIONS, "MATERIALIZED")
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    """Loaded by the sensor. Each test leaves it with every edition loaded and published."""
+    """Each test leaves it with every edition loaded and published."""
     folder = tmp_path_factory.mktemp("automation")
     for edition in EDITIONS:
         write_export(folder / "data", edition, visitors(5))
     (folder / "data" / "badgelink.toml").write_text("[schedule]\nsettle_seconds = 1")
     with dg.instance_for_test() as instance:
         site = Deployment(folder / "data", Warehouse(folder / "warehouse"), instance)
-        assert all(run.success for run in site.launch(site.settle()))
+        site.sense()  # which adds the partitions
+        assert site.run(None, {RANGE_START: EDITIONS[0], RANGE_END: EDITIONS[-1]}, {}).success
         yield site
 
 

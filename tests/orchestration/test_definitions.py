@@ -60,7 +60,10 @@ def test_every_dbt_model_has_column_lineage(specs):
 
 
 def test_each_published_column_is_listed_and_has_its_description_as_a_comment(built):
-    found = query(built, "select table_name, column_name, comment from duckdb_columns() where not internal")
+    found = query(
+        built,
+        "select table_name, column_name, comment from duckdb_columns() where not internal and schema_name = 'main'",
+    )
     public = [schema for schema in SCHEMAS.values() if not is_private(schema)]
     assert {row[:2] for row in found} == {(schema.name, column) for schema in public for column in schema.columns}
     assert all(comment == " ".join(SCHEMAS[table].columns[name].description.split()) for table, name, comment in found)
