@@ -19,7 +19,8 @@ COMMANDS = {
     "audit": "draw pairs to label, and measure the model against the labels",
     "compare": "show what changed between two warehouses",
     "export": "write people, merges and the changes for a CRM",
-    "erase": "remove a person from the warehouse, and keep them out",
+    "disclose": "write all that is held on one person",
+    "erase": "remove people from the warehouse, and keep them out",
     "ui": "start the Dagster UI, with its schedule and sensor",
 }
 _MISSING_FROM_DATABASE = ("BinderException", "CatalogException")  # DuckDB's, by name so that it need not be loaded

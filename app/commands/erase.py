@@ -1,55 +1,77 @@
-"""`badgelink erase`: remove a person from the warehouse, and keep them out."""
+"""`badgelink erase`: remove people from the warehouse, and keep them out."""
 
 import argparse
 import sys
-from itertools import groupby
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from badgelink.assets.errors import BadgelinkError
-from badgelink.assets.text import aligned, counted, listed, printable
 
 if TYPE_CHECKING:
     from badgelink.app.erasure.erasing import Erasure
+    from badgelink.assets.warehouse import Warehouse
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("id", metavar="PERSON_ID", help="or the id of one of the person's registrations or scans")
+    parser.add_argument(
+        "who", nargs="*", metavar="WHO", help="an email address, or a person's, registration's or scan's id"
+    )
+    parser.add_argument("--file", type=Path, metavar="FILE", help="a list of them: a .txt file or a sheet")
+    parser.add_argument(
+        "--admit", nargs="+", metavar="FILE:LINE", help="instead, let in a new registration of somebody who was erased"
+    )
     asking = parser.add_mutually_exclusive_group()
     asking.add_argument("--dry-run", action="store_true", help="show what would be removed, and remove nothing")
     asking.add_argument("--yes", action="store_true", help="do not ask first")
 
 
 def run(args: argparse.Namespace) -> None:
-    from badgelink.app.erasure.erasing import plan_erasure, record
-    from badgelink.assets.publishing import locked
-    from badgelink.assets.safeguards import read_safely, safeguard
-    from badgelink.assets.store.erasures import erasure_times
+    from badgelink.app.erasure.requests import read_requests
     from badgelink.assets.warehouse import Warehouse
 
     warehouse = Warehouse(args.warehouse)
-    with read_safely(warehouse) as db:
-        try:
-            shown = plan_erasure(db, args.id)
-        except BadgelinkError:
-            if not (when := erasure_times(warehouse).get(args.id.strip())):
-                raise
-            print(f"{args.id.strip()} was already erased, at {when}.")
-            return
-    print(_preview(shown))
-    if args.dry_run:
+    if args.admit:
+        _admit(args, warehouse)
         return
+    if not (wanted := [*args.who, *(read_requests(args.file) if args.file else ())]):
+        raise BadgelinkError("Nobody was named. Give an email address or an id, or a list of them with --file.")
+    if problems := _erase(args, warehouse, wanted).request.problems:
+        raise BadgelinkError("\n".join(["These were left undone." if wanted[1:] else "Nothing was erased.", *problems]))
+
+
+def _erase(args: argparse.Namespace, warehouse: "Warehouse", wanted: list[str]) -> "Erasure":
+    from badgelink.app.erasure.erasing import plan_erasure, record
+    from badgelink.app.erasure.telling import aftermath, preview
+    from badgelink.assets.publishing import locked
+    from badgelink.assets.safeguards import read_safely, safeguard
+
+    def show(erasure: "Erasure") -> bool:
+        if text := preview(erasure):
+            print(text, flush=True)
+        return bool(erasure.lines or erasure.request.absent_addresses)
+
     # Asked before the lock is taken, so that an open question holds up no scheduled run.
-    if sys.stdin.isatty() and not args.yes and not _agrees():
-        raise BadgelinkError("Nothing was erased.")
+    shown = None
+    with read_safely(warehouse) as db:
+        if args.dry_run or (sys.stdin.isatty() and not args.yes):
+            shown = plan_erasure(warehouse, db, wanted)
+    if shown:
+        if not show(shown) or args.dry_run:
+            return shown
+        if not _agrees():
+            raise BadgelinkError("Nothing was erased.")
     with locked(warehouse):
         safeguard(warehouse)
         with warehouse.read() as db:
-            erasure = plan_erasure(db, args.id)
-            if (erasure.person_ids, erasure.lines) != (shown.person_ids, shown.lines):
-                raise BadgelinkError("A run has changed this person meanwhile, so nothing was erased. Try again.")
+            erasure = plan_erasure(warehouse, db, wanted)
+            if shown and erasure != shown:
+                raise BadgelinkError("Another command has changed this meanwhile, so nothing was erased. Try again.")
+            if not shown and not show(erasure):
+                return erasure
             record(erasure, db, warehouse)
         safeguard(warehouse)
-    print(_aftermath(erasure))
+    print(aftermath(erasure))
+    return erasure
 
 
 def _agrees() -> bool:
@@ -57,25 +79,13 @@ def _agrees() -> bool:
     return sys.stdin.readline().strip().lower() in ("y", "yes")
 
 
-def _preview(erasure: "Erasure") -> str:
-    whose = f"person {erasure.person_ids[0]}" if erasure.person_ids else "a visitor who was only scanned"
-    rows = [
-        (line.kind, line.name, line.email, line.company, line.source_file, line.source_line) for line in erasure.lines
-    ]
-    parts = [f"To be removed, for {whose}:", aligned([("what", "name", "email", "company", "file", "line"), *rows])]
-    if erasure.lookalikes:
-        parts.append(
-            f"These stay, but may be the same person: {listed(erasure.lookalikes)}. "
-            "Look at them with `badgelink explain`, and erase any that are."
-        )
-    return "\n".join(parts)
+def _admit(args: argparse.Namespace, warehouse: "Warehouse") -> None:
+    from badgelink.app.erasure.admitting import admit
+    from badgelink.assets.safeguards import read_safely
+    from badgelink.assets.text import counted
 
-
-def _aftermath(erasure: "Erasure") -> str:
-    parts = [f"\nErased. badgelink never changes its input, so {counted(len(erasure.lines), 'line')} must be cleaned:"]
-    for name, group in groupby(erasure.lines, lambda line: line.source_file):
-        lines = [f"{line.source_line}{' (email only)' * (line.kind == 'email only')}" for line in group]
-        parts.append(printable(f"  {name}: line{'s' * (len(lines) > 1)} {listed(lines)}"))
-    parts += [printable(f"  {name}: has repeated rows, so search it for copies") for name in erasure.copies]
-    parts.append("Clean earlier exports, lead reports and backups too. The next `badgelink export` tells your CRM.")
-    return "\n".join(parts)
+    if args.who or args.file or args.dry_run:
+        raise BadgelinkError("--admit is a request of its own. Give it without anybody to erase, or --dry-run.")
+    with read_safely(warehouse) as db:
+        admit(warehouse, db, args.admit)
+    print(f"Admitted {counted(len(args.admit), 'registration')}. The next `badgelink run` loads what was admitted.")

@@ -6,7 +6,7 @@ _SUMS_SHOWN = 10
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("id", metavar="ID", help="a person id, or a registration's or a scan's own id")
+    parser.add_argument("id", metavar="ID", help="an email address, or a person's, registration's or scan's id")
     parser.add_argument("other", metavar="ID", nargs="?", help="a second one, to explain the pair")
     parser.add_argument("--all", action="store_true", help=f"work through every merge, not the {_SUMS_SHOWN} weakest")
 

@@ -21,6 +21,7 @@ def run(args: argparse.Namespace) -> None:
     from badgelink.assets.reports.lead_text import answer_text, overview_text
     from badgelink.assets.reports.leads import answer_exhibitor, segments_of_run
     from badgelink.assets.safeguards import read_safely
+    from badgelink.assets.store.handovers import record_handovers
     from badgelink.assets.text import counted, printable
     from badgelink.assets.warehouse import Warehouse
 
@@ -41,6 +42,8 @@ def run(args: argparse.Namespace) -> None:
     for reason in unanswered:
         print(reason)
     if args.to:
+        given = [(key, answer.exhibitor) for answer in answers for key in answer.contactable_keys]
+        record_handovers(warehouse, [(key, to.show, to.edition, to.name) for key, to in given])
         paths = [path for answer in answers for path in write_answer(answer, args.to)]
         written = " and ".join(map(str, paths)) if len(answers) == 1 else f"{counted(len(paths), 'file')} in {args.to}"
         print(printable(f"Wrote {written}"))

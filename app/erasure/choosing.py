@@ -13,6 +13,7 @@ from badgelink.assets.store.erased.hashes import (
     BORROWED,
     Hash,
     Place,
+    address_clues,
     clues_of,
     define_clues,
     hashes_to_keep,
@@ -35,57 +36,77 @@ from ({in_one_shape()}) join (
 ) using ({_PLACE})
 """
 
+# One row for each who is to be erased. A scan that is matched stands for its owner.
+_SUBJECTS = """
+create or replace temp table subjects as
+select row_number() over (order by whose, scan_key) as subject, * from (
+    select unnest($person_ids::varchar[]) as whose, null::bigint as scan_key
+    union
+    select if(status = 'matched', person_id, null), if(status = 'matched', null, scan_key) from scan_matches
+    where scan_key in (select unnest($scan_keys::bigint[]))
+)
+"""
+
 _CERTAIN = """
 create or replace temp table certain_rows as
-from input_rows where key = $scan_key or person_id = $person_id and standing in ('registered', 'matched')
+select input_rows.*, subject, whose from input_rows join subjects on key = scan_key
+union all
+select input_rows.*, subject, whose from input_rows join subjects on person_id = whose
+where standing in ('registered', 'matched')
 """
 
 # A doubtful scan goes too: to lose a lead is a smaller harm than to keep a name that had to be erased.
 _THEIRS = """
 create or replace temp table their_rows as
-with bearing_their_details as (
-    select s.key from input_rows s join certain_rows c using (address) where c.has_own_email or c.name = s.name
-    union
-    select s.key from input_rows s join certain_rows using (name, company_key)
+with scanned as (from input_rows anti join certain_rows using (key) where standing != 'registered'),
+doubtful as (
+    select key, subject from scanned join subjects on person_id = whose where standing = 'review'
+    union all
+    select s.key, subject from scanned s join certain_rows c using (address) where c.has_own_email or c.name = s.name
+    union all
+    select s.key, subject from scanned s join certain_rows using (name, company_key)
     where name != '' and s.standing != 'matched'
 )
 from certain_rows
-union
-from input_rows
-where standing != 'registered'
-    and (person_id = $person_id and standing = 'review' or key in (from bearing_their_details))
+union all
+select scanned.*, subject, whose
+from scanned join (select key, min(subject) as subject from doubtful group by key) using (key)
+join subjects using (subject)
 """
 
 # ann.lee@ is Ann Lee's even on the tickets that she booked for colleagues. info@ is not, nor is lee@ on Bo Lee's.
 # Linking says whose a registration's address is. A scan's is the visitor's own if nobody else has it.
 _OWN_ADDRESSES = rf"""
 create or replace temp table own_addresses as
-with words as (select unnest(string_split(name, ' ')) as word from certain_rows),
+with words as (select distinct subject, unnest(string_split(name, ' ')) as word from certain_rows),
 spellings as (
-    select word, word as spelt from words
-    union select a.word, unnest([b.word || a.word, b.word[1] || a.word]) from words a, words b where a.word != b.word
+    select subject, word, word as spelt from words
+    union select subject, a.word, unnest([b.word || a.word, b.word[1] || a.word])
+    from words a join words b using (subject) where a.word != b.word
 ),
-sharers as (from input_rows anti join their_rows using (key) semi join certain_rows using (address))
-select address from certain_rows where has_own_email
-union
-select address from certain_rows anti join sharers using (address)
-where standing != 'registered' and not regexp_matches(split_part(address, '@', 1), '{ROLE_MAILBOXES}')
-    and address not in (select address from certain_rows where standing = 'registered' and address is not null)
-union
-select address from sharers where not has_own_email and exists (
-    from spellings where length(word) > 1 and not list_contains(string_split(name, ' '), word)
+sharers as (from input_rows anti join their_rows using (key) semi join certain_rows using (address)),
+own as (
+    select address, whose from certain_rows where has_own_email
+    union all
+    select address, whose from certain_rows anti join sharers using (address)
+    anti join (from certain_rows where standing = 'registered') using (address)
+    where not regexp_matches(split_part(address, '@', 1), '{ROLE_MAILBOXES}')
+    union all
+    select address, whose
+    from sharers s join (select distinct address, subject, whose from certain_rows) using (address)
+    join spellings using (subject) anti join (from sharers where has_own_email) using (address)
+    where length(word) > 1 and not list_contains(string_split(s.name, ' '), word)
         and list_contains(regexp_extract_all(split_part(address, '@', 1), '\pL+'), spelt)
 )
-except select address from sharers where has_own_email and address not in (
-    select address from certain_rows where has_own_email)
+select address, min(whose) as whose from own group by address
 """
 
 _STAYING = "from input_rows anti join their_rows using (key)"
 _BORROWERS = f"{_STAYING} semi join own_addresses using (address)"
 _MARKED = f"""
 create or replace temp table marked as
-select {_PLACE}, edition, key, true as is_erased from their_rows
-union all select {_PLACE}, edition, key, false from ({_BORROWERS})
+select {_PLACE}, key, whose, true as is_erased from their_rows
+union all select {_PLACE}, key, whose, false from ({_STAYING}) join own_addresses using (address)
 """
 
 # The name is also hashed as linking read it, without whatever that takes for an honorific or a credential.
@@ -94,17 +115,18 @@ _ERASED = "select * replace (names || [nullif(linked_name, '')] as names) from t
 _WITHOUT_EMAIL = f"select * replace (null::varchar as address) from ({_ERASED}) semi join certain_rows using (key)"
 
 
-def mark_rows(db: DuckDBPyConnection, person_id: str | None, scan_key: int | None) -> None:
+def mark_rows(db: DuckDBPyConnection, person_ids: list[str], scan_keys: list[int]) -> None:
     define_clues(db, salt="")
     db.execute(_ROWS)
-    db.execute(_CERTAIN, {"person_id": person_id, "scan_key": scan_key})
-    db.execute(_THEIRS, {"person_id": person_id})
+    db.execute(_SUBJECTS, {"person_ids": person_ids, "scan_keys": scan_keys})
+    db.execute(_CERTAIN)
+    db.execute(_THEIRS)
     db.execute(_OWN_ADDRESSES)
     db.execute(_MARKED)
 
 
-def hashes_of_marked(db: DuckDBPyConnection, salt: str) -> set[Hash]:
-    """The hashes that recognise the marked rows, less any that would catch a row which stays."""
+def hashes_of_marked(db: DuckDBPyConnection, addresses: list[str], salt: str) -> set[Hash]:
+    """The hashes that recognise the marked rows and these further addresses, less any that would catch other rows."""
     define_clues(db, salt)
     clues = [*clues_of(db, _ERASED), *(each for each in clues_of(db, _WITHOUT_EMAIL) if each.kind == "employer")]
     wanted = [(clue, hashes_to_keep(clue, salt)) for clue in clues]
@@ -125,4 +147,4 @@ def hashes_of_marked(db: DuckDBPyConnection, salt: str) -> set[Hash]:
     for kind, rows in ((ADDRESS, "from their_rows semi join own_addresses using (address)"), (BORROWED, _BORROWERS)):
         emails = (clue._replace(kind=kind) for clue in clues_of(db, rows) if clue.kind == "email")
         kept |= {each for clue in emails for each in hashes_to_keep(clue, salt)}
-    return kept
+    return kept | {each for clue in address_clues(db, addresses) for each in hashes_to_keep(clue, salt)}

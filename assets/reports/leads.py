@@ -97,6 +97,11 @@ _OWN_LEADS = f"""
     where outcome = 'matched'
 """
 
+_CONTACTABLE_KEYS = """
+    select min(registration_key) from registration_people semi join (from own_leads where may_contact)
+    using (person_id, "show", edition) group by person_id
+"""
+
 
 @dataclass(frozen=True)
 class Answer:
@@ -104,6 +109,7 @@ class Answer:
     outcomes: dict[str, int]
     segments: list[SegmentCount]  # senior buyers first
     contactable: int
+    contactable_keys: list[int]  # a registration of each, at this edition
     by_seniority: Breakdown
     by_role: Breakdown
     top_companies: dict[str, int]  # by their senior buyers whose details are shared
@@ -157,6 +163,7 @@ def answer_exhibitor(db: DuckDBPyConnection, exhibitor: Exhibitor, segments: Map
         outcomes=dict.fromkeys(OUTCOMES, 0) | _tally(db, "outcome", "own_scans"),
         segments=[count_segment(db, name, segment) for name, segment in segments.items()],
         contactable=_tally(db, "may_contact", "own_leads").get(True, 0),
+        contactable_keys=[key for (key,) in db.execute(_CONTACTABLE_KEYS).fetchall()],
         by_seniority=_breakdown(db, "seniority"),
         by_role=_breakdown(db, "buying_role"),
         top_companies=_tally(db, "company", companies, parameters_of(segments[SENIOR_BUYERS])),

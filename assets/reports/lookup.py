@@ -1,10 +1,13 @@
-"""What a user means by an ID. Exports number their rows afresh for each edition, so one id can name many things."""
+"""What a user means by an id or an address. Exports number their rows afresh, so one id can name many things."""
 
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
+import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
 from badgelink.assets.errors import BadgelinkError
+from badgelink.assets.reports.addresses import is_address, users_of
 from badgelink.assets.text import printable
 
 _CHOICES_SHOWN = 8
@@ -49,34 +52,73 @@ class Scan:
 Found = Person | Registration | Scan
 
 
+class NotFound(BadgelinkError):
+    """Nothing in the warehouse has this id or address."""
+
+
+_PEOPLE = """
+select text, person_id, null from typed_ids
+join (select distinct person_id from registration_people) on text = person_id
+union all select text, person_id, text from typed_ids join person_redirects on text = old_person_id
+"""
+
+
 def resolve(db: DuckDBPyConnection, text: str) -> Found:
-    """The one thing that `text` names. A person id comes first, since it has no longer form to fall back on."""
-    text = text.strip()
-    if person := _person(db, text):
-        return person
-    found = _by_full_id(db, text) or [*_registrations(db, registration_id=text), *_scans(db, scan_id=text)]
-    if not found:
-        raise BadgelinkError(
-            f"No person, registration or scan has the id '{printable(text)}'. "
-            "Give a person id, show/edition/id for a registration, or show/edition/exhibitor/id for a scan."
+    """The one thing that `text` names. An email address names the person who uses it, if only one does."""
+    [found] = resolve_all(db, [text.strip()]).values()
+    if isinstance(found, BadgelinkError):
+        raise found
+    return found
+
+
+def resolve_all(db: DuckDBPyConnection, texts: Collection[str]) -> dict[str, Found | BadgelinkError]:
+    """What each text names, or why it names no one thing. Any number of person ids and addresses take one pass.
+
+    A person id comes first, since it has no longer form to fall back on.
+    """
+    db.register("typed_ids", pa.table({"text": pa.array(texts, pa.string())}))
+    people = {text: Person(person_id, retired) for text, person_id, retired in db.execute(_PEOPLE).fetchall()}
+    users = users_of(db, [text for text in texts if is_address(text)])
+    own_ids = "select registration_id as text from registration_people union all select scan_id from scan_matches"
+    ids = {
+        text
+        for (text,) in db.execute(f"select distinct text from ({own_ids}) semi join typed_ids using (text)").fetchall()
+    }
+
+    def answer(text: str) -> Found | BadgelinkError:
+        if text in people:
+            return people[text]
+        if text in users:
+            found: list[Found] = [
+                Person(each) if isinstance(each, str) else _scans(db, scan_key=each)[0] for each in users[text]
+            ]
+            return _only(found, "Several people use that address, so none of them is meant. Name one of:")
+        if (
+            found := _by_full_id(db, text)
+            or (text in ids and [*_registrations(db, registration_id=text), *_scans(db, scan_id=text)])
+            or []
+        ):
+            return _only(found, f"The id '{printable(text)}' is ambiguous. Write one of:")
+        return NotFound(
+            "No registration or scan has that address."
+            if is_address(text)
+            else f"No person, registration or scan has the id '{printable(text)}'. "
+            "Give an email address, a person id, show/edition/id for a registration, "
+            "or show/edition/exhibitor/id for a scan."
         )
-    if len(found) > 1:
-        choices = [printable(each.full_id) for each in found[:_CHOICES_SHOWN]]
-        more = [f"and {len(found) - _CHOICES_SHOWN} more"] if len(found) > _CHOICES_SHOWN else []
-        raise BadgelinkError("\n  ".join([f"The id '{printable(text)}' is ambiguous. Write one of:", *choices, *more]))
-    return found[0]
+
+    return {text: answer(text) for text in texts}
+
+
+def _only(found: list[Found], complaint: str) -> Found | BadgelinkError:
+    choices = [printable(each.full_id) for each in found[:_CHOICES_SHOWN]]
+    more = [f"and {len(found) - _CHOICES_SHOWN} more"] if len(found) > _CHOICES_SHOWN else []
+    return BadgelinkError("\n  ".join([complaint, *choices, *more])) if found[1:] else found[0]
 
 
 def registrations_of(db: DuckDBPyConnection, person_id: str) -> list[Registration]:
     """A person's registrations, ordered by edition, show and id."""
     return _registrations(db, person_id=person_id)
-
-
-def _person(db: DuckDBPyConnection, text: str) -> Person | None:
-    if db.execute("select 1 from registration_people where person_id = ? limit 1", [text]).fetchall():
-        return Person(text)
-    rows = db.execute("select person_id from person_redirects where old_person_id = ?", [text]).fetchall()
-    return Person(rows[0][0], retired_id=text) if rows else None
 
 
 def _by_full_id(db: DuckDBPyConnection, text: str) -> list[Found]:
@@ -99,11 +141,11 @@ def _registrations(db: DuckDBPyConnection, **wanted: str) -> list[Registration]:
     return [Registration(**row) for row in _rows(db, "registration_people", columns, wanted)]
 
 
-def _scans(db: DuckDBPyConnection, **wanted: str) -> list[Scan]:
+def _scans(db: DuckDBPyConnection, **wanted: str | int) -> list[Scan]:
     return [Scan(**row) for row in _rows(db, "scan_matches", "edition, show, exhibitor, scan_id, scan_key", wanted)]
 
 
-def _rows(db: DuckDBPyConnection, table: str, columns: str, wanted: dict[str, str]) -> list[dict]:
+def _rows(db: DuckDBPyConnection, table: str, columns: str, wanted: Mapping[str, str | int]) -> list[dict]:
     condition = " and ".join(f'"{column}" = ?' for column in wanted)
     selected = ", ".join(f'"{column}"' for column in columns.split(", "))
     rows = db.execute(f"select {selected} from {table} where {condition} order by all", [*wanted.values()]).fetchall()

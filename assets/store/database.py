@@ -44,7 +44,8 @@ def open_store(warehouse: Warehouse, *, lock: bool = False) -> Iterator[sqlite3.
     except sqlite3.DatabaseError as error:
         raise BadgelinkError(
             f"{warehouse.store} cannot be used: {error}. Close any other program that has it open, and check that "
-            "it can be written to. If it is damaged, restore it from a backup: it cannot be rebuilt from the input."
+            "it can be written to and the disk has room. If it is damaged, restore it from a backup: "
+            "it cannot be rebuilt from the input."
         ) from error
 
 

@@ -11,6 +11,7 @@ from badgelink.assets.store.database import open_store
 from badgelink.assets.warehouse import Warehouse
 
 VERSION_1_FEED = "version 1"
+NAMED, BY_FOLDER = "name:", "folder:"  # how the key of any other feed starts
 
 
 def feeds(warehouse: Warehouse) -> set[str]:
@@ -28,6 +29,21 @@ def record_export(warehouse: Warehouse, feed: str, tables: Mapping[str, pa.Table
     with open_store(warehouse) as store:
         for name, table in tables.items():
             _write(store, feed, name, table)
+
+
+def feeds_holding(store: Connection, person_ids: list[str]) -> list[str]:
+    """The feeds whose CRM has any of these people."""
+    found = []
+    for feed, blob in store.execute("select feed, parquet from feeds where name = 'holdings' order by 1"):
+        held = pq.ParquetFile(pa.BufferReader(blob)).read(["person_id"])["person_id"]
+        found += [feed] if pc.any(pc.is_in(held, pa.array(person_ids, pa.string()))).as_py() else []
+    return found
+
+
+def in_words(feed: str) -> str:
+    if feed == VERSION_1_FEED:
+        return "wherever release 0.1.0 exported to"
+    return f"--feed {feed.removeprefix(NAMED)}" if feed.startswith(NAMED) else f"--to {feed.removeprefix(BY_FOLDER)}"
 
 
 def forget_exported(store: Connection, person_ids: list[str]) -> None:

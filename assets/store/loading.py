@@ -6,6 +6,7 @@ several editions at once, and in any order.
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
+from datetime import date
 from sqlite3 import Connection
 
 import numpy as np
@@ -38,7 +39,7 @@ class Loaded:
     _taken_over: str | None
     _summary: Summary
     _assignment: Assignment
-    _taught: set[Hash]
+    _taught: Mapping[Hash, date]
     _known_keys: pa.ChunkedArray
 
 

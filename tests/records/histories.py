@@ -104,7 +104,12 @@ class Folder:
                 _write(db, step(db, **inputs))
             _write(db, assign_person_ids(self.warehouse, db, db.table("clusters").to_arrow_table()))
             _write(db, {"remembered_refusals": remembered_refusals(self.warehouse, db)})
-            info = {"data_folder": str(self.data), "merge_at": 0.9, "review_at": 0.2}
+            info = {
+                "data_folder": str(self.data),
+                "merge_at": 0.9,
+                "review_at": 0.2,
+                "settings": Settings().model_dump_json(),
+            }
             _write(db, {"run_info": pa.Table.from_pylist([info])})
             _build(db, MARTS)
             db.execute("drop table raw_registrations; drop table raw_scans")

@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, fields
+from datetime import date
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -25,13 +27,21 @@ from badgelink.assets.store.erased.hashes import (
     in_one_shape,
 )
 from badgelink.assets.store.erased.marked import WITHOUT_MARKED
+from badgelink.assets.store.erased.returning import Caught, caught_rows, returning
 from badgelink.assets.store.erasures import Erased, recall_erased
 from badgelink.assets.store.keys.ledgers import summaries
 from badgelink.assets.store.keys.marks import marks_of
 from badgelink.assets.warehouse import Warehouse, connect
 
 _MARKED = pa.schema([("source_file", pa.string()), ("source_line", pa.int32()), ("is_erased", pa.bool_())])
-_ANY_KIND = "any"
+_ABSENT = "absent"  # the kind of a match by `absent.mixed_marks`
+
+
+class Match(NamedTuple):
+    place: Place
+    kind: str
+    scope: str
+    erased_on: date
 
 
 @dataclass
@@ -39,7 +49,8 @@ class Findings:
     """What else came of looking for erased rows."""
 
     aliases: set[str] = field(default_factory=set)  # the names of editions under which some had been erased
-    taught: set[Hash] = field(default_factory=set)  # today's hashes of rows that only an older kind recognised
+    taught: dict[Hash, date] = field(default_factory=dict)  # today's hashes of rows that an older kind recognised
+    caught: dict[Place, Caught] = field(default_factory=dict)  # erased people's rows, with those that may return
 
 
 def without_erased(warehouse: Warehouse, rows: EditionRows) -> EditionRows:
@@ -75,37 +86,53 @@ def mark_erased(
     define_clues(db, erased.salt)
     rows, findings = in_one_shape(prefix), Findings()
     editions = [name for (name,) in db.sql(f"select distinct edition from ({rows})").fetchall()]
-    names = {name: {name, *aliases.get(name, ())} & erased.scopes for name in editions}
-    scopes = {EVERYWHERE}.union(*names.values())
-    clues = clues_of(db, rows, [each for each in erased.hashes if each.scope in scopes]) if erased.hashes else []
-
+    names = {name: {name, *aliases.get(name, ())} for name in editions}
+    scopes = {name: each & erased.scopes for name, each in names.items()}
+    older = [
+        *(Match(*each, erased.traces_erased_on) for each in version_1.matches(db, erased.traces, names, prefix)),
+        *_absent(db, erased, scopes, prefix),
+    ]
     kinds: dict[Place, set[str]] = {}
-    for clue in _readings(clues):
-        if found := hashes_to_seek(clue, erased.salt, names[clue.edition]) & erased.hashes:
-            kinds.setdefault(clue.place, set()).add(clue.kind)
-            findings.aliases |= {each.scope for each in found} - {EVERYWHERE}
-
-    older: dict[Place, set[str]] = {}
-    all_names = {name: {name, *aliases.get(name, ())} for name in editions}
-    for place, kind, scope in [
-        *version_1.matches(db, erased.traces, all_names, prefix),
-        *_absent(db, erased, names, prefix),
-    ]:
-        older.setdefault(place, set()).add(kind)
-        kinds.setdefault(place, set()).add(kind)
-        findings.aliases |= {scope} - {EVERYWHERE}
-
-    db.register("erased_keys", pa.table({"key": erased.keys}))
-    for file, line in db.sql(
-        f"select source_file, source_line from ({rows}) semi join erased_keys using (key)"
-    ).fetchall():
-        kinds.setdefault((file, line), set()).add("key")
-    verdicts = [(*place, bool(each - {ADDRESS, BORROWED}) or BORROWED not in each) for place, each in kinds.items()]
-    db.register("verdicts", _table(verdicts))
-    db.execute("create or replace temp table marked as from verdicts")
-    if older:
-        findings.taught = _teach(db, erased, rows, older)
+    erased_on: dict[Place, date] = {}
+    for match in (*_by_hashes(db, erased, rows, scopes), *_by_keys(db, erased, rows), *older):
+        kinds.setdefault(match.place, set()).add(match.kind)
+        erased_on[match.place] = max(match.erased_on, erased_on.get(match.place, date.min))
+        findings.aliases |= {match.scope} - {EVERYWHERE}
+    # An address alone erases a row, unless the row is known for somebody else's.
+    verdicts = {place: bool(each - {ADDRESS, BORROWED}) or BORROWED not in each for place, each in kinds.items()}
+    _mark(db, verdicts)
+    if verdicts:
+        findings.caught = caught_rows(db, rows, kinds)
+        admitted = {
+            name: {row for scope in each for row in erased.admitted.get(scope, ())} for name, each in names.items()
+        }
+        back = returning(findings.caught, erased_on, admitted)
+        if older := [match for match in older if match.place not in back]:
+            day = erased.traces_erased_on if all(match.kind != _ABSENT for match in older) else date.today()
+            findings.taught = dict.fromkeys(_teach(db, erased, rows, older), day)
+        _mark(db, {place: verdict for place, verdict in verdicts.items() if place not in back})
     return findings
+
+
+def _mark(db: DuckDBPyConnection, verdicts: Mapping[Place, bool]) -> None:
+    columns = [[file for file, _ in verdicts], [line for _, line in verdicts], list(verdicts.values())]
+    db.register("verdicts", pa.table(columns, schema=_MARKED))
+    db.execute("create or replace temp table marked as from verdicts")
+
+
+def _by_hashes(db: DuckDBPyConnection, erased: Erased, rows: str, scopes: Mapping[str, set[str]]) -> Iterator[Match]:
+    wanted = {EVERYWHERE}.union(*scopes.values())
+    if among := [each for each in erased.hashes if each.scope in wanted]:
+        for clue in _readings(clues_of(db, rows, among)):
+            for found in hashes_to_seek(clue, erased.salt, scopes[clue.edition]):
+                if found in erased.hashes:
+                    yield Match(clue.place, clue.kind, found.scope, erased.hashes[found])
+
+
+def _by_keys(db: DuckDBPyConnection, erased: Erased, rows: str) -> list[Match]:
+    db.register("erased_keys", pa.table({"key": erased.keys}))
+    places = db.sql(f"select source_file, source_line from ({rows}) semi join erased_keys using (key)").fetchall()
+    return [Match(place, "key", EVERYWHERE, date.max) for place in places]
 
 
 def _readings(clues: Iterable[Clue]) -> Iterator[Clue]:
@@ -115,9 +142,7 @@ def _readings(clues: Iterable[Clue]) -> Iterator[Clue]:
             yield from (clue._replace(kind=kind) for kind in (ADDRESS, BORROWED))
 
 
-def _absent(
-    db: DuckDBPyConnection, erased: Erased, names: Mapping[str, set[str]], prefix: str
-) -> list[tuple[Place, str, str]]:
+def _absent(db: DuckDBPyConnection, erased: Erased, names: Mapping[str, set[str]], prefix: str) -> list[Match]:
     found = []
     for edition, scopes in names.items():
         if scopes := scopes & erased.marks.keys():
@@ -129,23 +154,20 @@ def _absent(
             mixed = mixed_marks(marks_of(*tables), erased.salt)
             for scope in scopes:
                 theirs = places.filter(np.isin(mixed, erased.marks[scope])).to_pydict()
-                found += [(place, _ANY_KIND, scope) for place in zip(*theirs.values(), strict=True)]
+                found += [Match(place, _ABSENT, scope, date.max) for place in zip(*theirs.values(), strict=True)]
     return found
 
 
-def _teach(db: DuckDBPyConnection, erased: Erased, rows: str, older: Mapping[Place, set[str]]) -> set[Hash]:
+def _teach(db: DuckDBPyConnection, erased: Erased, rows: str, older: list[Match]) -> set[Hash]:
     """Hash afresh each clue that an older kind of hash matched, unless that would catch a row which stays."""
     place = "using (source_file, source_line)"
+    matched = {(match.place, match.kind) for match in older}
     taught: set[Hash] = set()
     for clue in _readings(clues_of(db, f"from ({rows}) semi join marked {place}")):
-        matched = older.get(clue.place, set())
-        if clue.kind in matched or (_ANY_KIND in matched and clue.kind not in (ADDRESS, BORROWED)):
+        is_absent = (clue.place, _ABSENT) in matched and clue.kind not in (ADDRESS, BORROWED)
+        if is_absent or (clue.place, clue.kind) in matched:
             taught |= hashes_to_keep(clue, erased.salt)
-    if taught := taught - erased.hashes:
+    if taught := taught - erased.hashes.keys():
         for clue in clues_of(db, f"from ({rows}) anti join (from marked where is_erased) {place}", taught):
             taught -= hashes_to_seek(clue, erased.salt, [clue.edition])
     return taught
-
-
-def _table(verdicts: list[tuple[str, int, bool]]) -> pa.Table:
-    return pa.table([[verdict[column] for verdict in verdicts] for column in range(len(_MARKED))], schema=_MARKED)

@@ -1,6 +1,7 @@
 """Recording an erasure: what the store starts to keep of the person, and what it stops keeping."""
 
 from collections.abc import Callable, Collection, Iterable
+from datetime import date
 from sqlite3 import Connection
 
 import pyarrow as pa
@@ -11,6 +12,7 @@ from badgelink.assets.store.database import open_store
 from badgelink.assets.store.erased.absent import mixed_marks
 from badgelink.assets.store.erased.hashes import Hash
 from badgelink.assets.store.exports import forget_exported
+from badgelink.assets.store.handovers import forget_handovers
 from badgelink.assets.store.identity.person_ids import forget_person_ids
 from badgelink.assets.store.keys import ledgers
 from badgelink.assets.store.keys.version_1 import adopt_keys
@@ -19,17 +21,26 @@ from badgelink.assets.warehouse import Warehouse
 
 
 def record_erasure(
-    warehouse: Warehouse, person_ids: list[str], keys: Collection[int], hashes: Callable[[str], Iterable[Hash]]
+    warehouse: Warehouse,
+    person_ids: list[str],
+    keys: Collection[int],
+    hashes: Callable[[str], Iterable[Hash]],
+    digests: Callable[[], Iterable[bytes]] = list,
 ) -> None:
-    """All of it or none. `keys` are those of the person's published rows, and `hashes` hashes them with a salt."""
+    """All of it or none. `keys` are those of the person's published rows, and `hashes` hashes them with a salt.
+
+    `digests` then gives those by which an officer may have admitted the rows.
+    """
     adopt_keys(warehouse)
     with open_store(warehouse, lock=True) as store:
         salt = erasures.salt(store)
         erasures.add_erasure(store, person_ids)
-        erasures.add_hashes(store, hashes(salt))
+        erasures.add_hashes(store, dict.fromkeys(hashes(salt), date.today()))
+        erasures.drop_admissions(store, digests())
         forget_exported(store, person_ids)
         absent = forget_person_ids(store, person_ids) - set(keys)
         ledgers.spend_keys(store, [*keys, *absent])
+        forget_handovers(store, [*keys, *absent])
         forget_refusals(store, [*keys, *absent])
         _drop_entries(store, pa.array(keys, pa.int64()), pa.array(absent, pa.int64()), salt)
 

@@ -55,9 +55,9 @@ create or replace temp macro one_spelling(address) as case
 _PHONE = r"regexp_replace(phone, '(?i)[\pL#,;].*|\.0$|\D', '', 'g')"
 _FIRM = r"regexp_extract(strip_accents(lower(coalesce(company, ''))), '^(?:the )?[^\pL\pN]*([\pL\pN]*)', 1)"
 _OWN_COLUMNS = {
-    "registrations": """registration_key as key, registration_id as own_id, registered_at as time,
+    "registrations": """false as is_scan, registration_key as key, registration_id as own_id, registered_at as time,
         case when extras is not null then array_to_string(extras, ' ') end as extras""",
-    "scans": "scan_key as key, scan_id as own_id, scanned_at as time, null as extras",
+    "scans": "true as is_scan, scan_key as key, scan_id as own_id, scanned_at as time, registration_id as extras",
 }
 _MINUTE = "epoch_us(time) // 60_000_000"
 _HAS_DETAILS = "coalesce(badge_id, extras) is not null or time is not null or is_named and address is null"
@@ -82,20 +82,26 @@ ADDRESS = "address"  # the person's own, which needs no name
 BORROWED = "borrowed"  # somebody else's row, which stays but loses the erased person's address
 
 
+_BUCKET = "(md5_number(concat_ws('/', getvariable('salt'), kind, value)) & 65535)::integer"
+
+
 def define_clues(db: DuckDBPyConnection, salt: str) -> None:
     db.execute(_MACROS)
     db.execute("set variable salt = ?", [salt])
 
 
 def in_one_shape(prefix: str = "") -> str:
-    """SQL: registrations and scans as `clues_of` reads them. The same for staged tables and, with `raw_`, intake's."""
+    """SQL: registrations and scans as `clues_of` reads them. The same for staged tables and, with `raw_`, intake's.
+
+    The empty union gives the scans of release 0.1.0 a column that they lack.
+    """
     return " union all ".join(
         f"""select * exclude (typed_address), one_spelling(typed_address) as address from (
             select "show" || '/' || edition as edition, source_file, source_line, {own},
                 [coalesce(full_name, concat_ws(' ', first_name, last_name)), first_name || ' ' || last_name] as names,
                 coalesce(full_name, first_name, last_name) is not null as is_named,
                 first_address(email) as typed_address, {_PHONE} as phone, {_FIRM} as firm, job_title, city, badge_id
-            from {prefix}{table})"""
+            from (from {prefix}{table} union all by name select null::varchar as registration_id where false))"""
         for table, own in _OWN_COLUMNS.items()
     )
 
@@ -110,12 +116,19 @@ def clues_of(db: DuckDBPyConnection, rows: str, among: Iterable[Hash] | None = N
     values = ", ".join(f'{value} as "{kind}"' for kind, value in kinds.items())
     query = f"""
         select source_file, source_line, edition, names, kind, value,
-            (md5_number(concat_ws('/', getvariable('salt'), kind, value)) & 65535)::integer as bucket
+            {_BUCKET} as bucket
         from (
             unpivot (select source_file, source_line, edition, names, {values} from ({rows}))
             on columns(* exclude (source_file, source_line, edition, names)) into name kind value value)
         where {condition}"""
     return list(map(Clue._make, db.execute(query).fetchall()))
+
+
+def address_clues(db: DuckDBPyConnection, addresses: list[str]) -> list[Clue]:
+    """The clues of addresses that are on no row, each as somebody's own."""
+    spelt = "select 'email' as kind, one_spelling(first_address(unnest)) as value from unnest(?::varchar[])"
+    found = db.execute(f"select value, {_BUCKET} from ({spelt}) where value is not null", [addresses]).fetchall()
+    return [Clue("", 0, EVERYWHERE, [], ADDRESS, value, bucket) for value, bucket in found]
 
 
 def hashes_to_keep(clue: Clue, salt: str) -> set[Hash]:

@@ -41,6 +41,8 @@ def marks_of(registrations: pa.Table, scans: pa.Table) -> pa.Table:
     email = _address(column("email"))
     minutes = pc.fill_null(column("registered_at", "scanned_at").cast(pa.int64()), 0).to_numpy() // 60_000_000
     badge = _hashed(pc.utf8_ltrim(column("badge_id"), "0"))
+    if "registration_id" in scans.column_names:  # which may be all that a scan has
+        badge[len(registrations) :] ^= _hashed(scans["registration_id"].combine_chunks())
     return pa.table(
         {
             "id": _hashed(column("registration_id", "scan_id")),

@@ -1,0 +1,1 @@
+"""All that is held on one person, for that person to read."""
