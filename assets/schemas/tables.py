@@ -32,6 +32,12 @@ class Table(pandera.DataFrameModel):
     class Config:
         strict = True
 
+    @classmethod
+    def to_schema(cls) -> pandera.DataFrameSchema:
+        schema = super().to_schema()
+        schema.metadata = getattr(cls.Config, "metadata", None)  # which pandera leaves on the model
+        return schema
+
 
 def is_private(schema: pandera.DataFrameSchema) -> bool:
     return bool((schema.metadata or {}).get("private"))
