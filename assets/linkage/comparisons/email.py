@@ -31,16 +31,15 @@ def _judge(column: str, pairs: Pairs, workplaces: Workplaces, given: Verdict, su
     x, y = records.mailbox_of_email[a[unequal]], records.mailbox_of_email[b[unequal]]
     at_one_domain = records.domain_of_email[a[unequal]] == records.domain_of_email[b[unequal]]
     # A mailbox is spelt from the name, so jon@ and jan@ are a typo only where the names themselves are the same.
-    likeness = np.maximum(given.levels, surname.levels)[pair[unequal]]
-    near = np.flatnonzero(at_one_domain & (likeness <= names.INITIAL))
+    are_named_alike = np.maximum(given.levels, surname.levels)[pair[unequal]] == names.SAME
+    near = np.flatnonzero(at_one_domain & are_named_alike)
     near = near[mailboxes.distance(x[near], y[near], 1) == 1]
-    near = near[mailboxes.letters_differ(x[near], y[near])]
-    level[unequal[near[likeness[near] == names.SAME]]] = TYPO
+    level[unequal[near[mailboxes.letters_differ(x[near], y[near])]]] = TYPO
     is_vetted = (a == b) & pairs.are_registrations[pair] & (column == "webmail")
     verdict = pairs.strongest(pair, level, one_in_all(records) * np.where(is_vetted, _LENT_UNSEEN, 1))
-    # Nor does the same mailbox at another of an employer's domains say anything: a rebrand, or a namesake.
+    # The same mailbox at another of an employer's domains says nothing: a rebrand, or a namesake.
     is_rebranded = (x == y) & workplaces.are_colleagues[pair[unequal]] & (column == "work_email")
-    silent = pair[np.append(unequal[near], unequal[is_rebranded])]
+    silent = pair[unequal[is_rebranded]]
     verdict.levels[silent[verdict.levels[silent] == DIFFERENT]] = 0
     # paul@ passes from one Paul to the next, so it cannot show that a new surname is a marriage.
     renamed = np.flatnonzero((a == b) & (surname.levels[pair] == names.DIFFERENT))

@@ -21,6 +21,8 @@ def learn_nicknames(named: NamedRows, email: Array) -> Array:
     a, b, surname = given[second - 1], given[second], named.surname[rows[firsts(holders)]][holder[second]]
     families = firsts(combine(a, b, surname))
     families = families[givens.judge(a[families], b[families]).levels == DIFFERENT]
+    # Daniel and Daniela share an inbox in many families.
+    families = families[~givens.spellings.differ_in_ending(a[families], b[families])]
     keys, times = tally(pack(a[families], b[families]))
     x, y = unpack(keys)
     by_chance = 2 * len(families) * givens.frequencies.share[x] * givens.frequencies.share[y]
