@@ -47,6 +47,10 @@ class Dice:
     rng: np.random.Generator
     size: int
 
+    def aside(self) -> "Dice":
+        """Dice whose throws leave these ones' as they were."""
+        return Dice(self.rng.spawn(1)[0], self.size)
+
     def luck(self) -> np.ndarray:
         return self.rng.random(self.size)
 

@@ -102,7 +102,7 @@ def scans(world: World, hall: Hall, strangers: np.ndarray, first_id: int) -> Exp
     rows = {
         "Scan ID": ids,
         "Badge ID": dice.vary(digits(badge[visit]), (0.15, None)),
-        "Name": dice.vary(join(first, " ", last), (0.12, join(last, ", ", first))),
+        "Name": pc.utf8_trim(dice.vary(join(first, " ", last), (0.12, join(last, ", ", first))), ", "),
         "Company": forms.company(),
         "Email": dice.vary(pc.utf8_lower(forms.email()), (0.55, None)),
         "Scanned At": moments(hall.year, seconds),

@@ -73,7 +73,18 @@ class Forms:
         double = join(surname, people.second_surname.take(self.person), by=dice.one_of([" ", " ", " ", "-"]))
         first, last = self.typed(given, where(self.habit(3) < 0.6, pc.coalesce(double, surname), surname))
         is_swapped = dice.chance(self.mix.swapped_names)
-        return where(is_swapped, last, first), where(is_swapped, first, last)
+        return self._oddly_put(where(is_swapped, last, first), where(is_swapped, first, last))
+
+    def _oddly_put(self, first: pa.Array, last: pa.Array) -> tuple[pa.Array, pa.Array]:
+        """With Sr or Jr, with a nickname in brackets, or all run together in one box."""
+        people, dice = self.world.people, self.dice.aside()
+        given, nickname = people.given.take(self.person), people.nickname.take(self.person)
+        last = dice.vary(last, (0.7, pc.coalesce(join(last, " ", people.generation.take(self.person)), last)))
+        has_nickname = pc.not_equal(given, nickname).to_numpy(zero_copy_only=False)
+        is_one_word = dice.chance(self.mix.one_word_name)
+        one_word = pc.utf8_lower(pc.replace_substring(join(first, last), " ", ""))
+        first = dice.vary(first, (0.05 * has_nickname, join(given, " (", nickname, ")")))
+        return where(is_one_word, "", first), where(is_one_word, one_word, last)
 
     def email(self) -> pa.Array:
         world, dice = self.world, self.dice
@@ -82,7 +93,10 @@ class Forms:
         mailbox = where(self.is_booked_centrally, shared, world.careers.mailbox.take(self.job))
         at_work = join(mailbox, "@", world.employers.domain.take(self.era))
         is_webmail = dice.chance(world.people.webmail_rate[self.person]) & ~self.is_booked_centrally
-        email = where(is_webmail | self.is_freelance, world.people.webmail.take(self.person), at_work)
+        webmail, aside = world.people.webmail.take(self.person), dice.aside()
+        relay = join("r", digits(aside.below(10**9), 9), "@privaterelay.appleid.com")
+        webmail = aside.vary(webmail, (0.02, pc.replace_substring(webmail, "@", "+expo@")), (0.02, relay))
+        email = where(is_webmail | self.is_freelance, webmail, at_work)
         email = dice.mistype(email, self.mix.typo / 2)
         filler = join(self.local("no_email"), "@onsite.example")
         return dice.vary(email, (0.03, pc.utf8_capitalize(email)), (0.008, filler), (self.mix.no_email, None))

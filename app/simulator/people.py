@@ -25,6 +25,7 @@ class People:
     middle: pa.Array
     surname: pa.Array
     second_surname: pa.Array  # missing for most
+    generation: pa.Array  # "Sr" and "Jr" for a father and son of one name; missing for most
     married_surname: pa.Array
     wedding_year: np.ndarray
     webmail: pa.Array
@@ -64,6 +65,8 @@ def make_people(dice: Dice, mix: Mix, words: Vocabulary) -> People:
     his_and_hers = pc.split_pattern(dice.word(words.lookalikes, origin).take(family), ":")
     lookalike = where(is_woman, pc.list_element(his_and_hers, 1), pc.list_element(his_and_hers, 0))
     given = where(is_lookalike, lookalike, dice.word(words.given_names, 2 * origin + is_woman))
+    is_son = is_relative & ~is_woman & ~is_woman[family] & dice.aside().chance(0.2)
+    given = where(is_son, given.take(family), given)
 
     def inflected(surnames: pa.Array) -> pa.Array:
         return where(is_woman, feminine(surnames), surnames)
@@ -71,6 +74,8 @@ def make_people(dice: Dice, mix: Mix, words: Vocabulary) -> People:
     surname = inflected(dice.word(words.surnames, origin).take(family))
     spouse = inflected(dice.word(words.surnames, origin))
     double_rate = np.array([culture["double_surname"] for culture in words.cultures])[origin]
+
+    middle_rate = np.array([culture.get("middle_name", 0.25) for culture in words.cultures])[origin]
 
     mailbox = mailboxes(given, surname, dice.weighted([55, 25, 0, 20, 0]))
     mailbox = dice.vary(mailbox, (0.4, join(mailbox, digits(60 + dice.below(40)))))
@@ -84,9 +89,10 @@ def make_people(dice: Dice, mix: Mix, words: Vocabulary) -> People:
         family=family,
         given=given,
         nickname=dice.vary(given, (mix.nickname, each_distinct(given, lambda name: words.nicknames.get(name, name)))),
-        middle=dice.vary(None, (0.25, dice.word(words.given_names, 2 * origin + is_woman))),
+        middle=dice.vary(None, (middle_rate, dice.word(words.given_names, 2 * origin + is_woman))),
         surname=surname,
         second_surname=dice.vary(None, (double_rate, inflected(dice.word(words.surnames, origin)))),
+        generation=where(is_son, "Jr", where(np.isin(themselves, family[is_son]), "Sr", None)),
         married_surname=dice.vary(spouse, (0.35, join(surname, "-", spouse))),
         wedding_year=np.where(is_woman & dice.chance(0.04), dice.rng.choice(YEARS[1:], dice.size), YEARS[-1] + 1),
         webmail=dice.vary(webmail, (0.4, webmail.take(family))),

@@ -50,7 +50,8 @@ class Vocabulary:
         self.cultures = [cultures[country["names"]] for country in self.countries]
 
         given = [with_rare(c[sex], [*c["given_parts"], c[f"{sex}_endings"]]) for c in self.cultures for sex in SEXES]
-        self.given_names = Words(given, [long_tail(len(names), 10, 1.35) for names in given])
+        flatness = [c.get("given_flatness", 10) for c in self.cultures for _ in SEXES]
+        self.given_names = Words(given, [long_tail(len(n), f, 1.35) for n, f in zip(given, flatness, strict=True)])
         surnames = [with_rare(c["surnames"], c["surname_parts"]) for c in self.cultures]
         self.surnames = Words(
             surnames, [long_tail(len(names), c["flatness"]) for names, c in zip(surnames, self.cultures, strict=True)]

@@ -67,6 +67,15 @@ TRAPS = {
     "identical rows": several("registration_id", 'first_name, last_name, email, mobile, company, "show", edition'),
     "badge numbers used twice": several("true_person", 'badge_id, "show", edition'),
     "somebody else's badge": 'from s join r using (badge_id, "show", edition) where s.true_person <> r.true_person',
+    "near Chinese names": """from r as a join r as b using (last_name) where last_name in ('Wang', 'Li', 'Zhang')
+        and a.true_person <> b.true_person and length(a.first_name) > 5
+        and levenshtein(a.first_name, b.first_name) = 1""",
+    "Sr and Jr": """from r as a join r as b using (first_name)
+        where a.last_name like '% Sr' and b.last_name = a.last_name.replace(' Sr', ' Jr')""",
+    "one word": "from pairs where a.first_name is null and a.last_name = lower(b.first_name || b.last_name)",
+    "nicknames in brackets": "from r where first_name like '% (%)'",
+    "plus tags": "from pairs where a.email <> b.email and a.email.replace('+expo', '') = b.email",
+    "relays": "from r where email like '%@privaterelay.%'",
     "Last, First": "from s where columns('^_?name$') like '%, %'",
     "assistants": "from r where job_title ilike '%assist%' and job_title ilike '%direct%' and true_seniority = 'staff'",
 }
