@@ -16,12 +16,13 @@ from benchmarks.subjects import Bench, Subject, Table
 PARTS: dict[str, Callable[[Subject], Table]] = {
     "alone": versus.alone,
     "versus": versus.versus,
+    "calibration": versus.calibration,
     "commands": commands.commands,
     "refresh": commands.refresh,
     "dagster": servers.dagster,
     "review": servers.review,
 }
-USUAL_PARTS = ["versus", "commands", "refresh", "dagster", "review", "hostile"]
+USUAL_PARTS = ["versus", "calibration", "commands", "refresh", "dagster", "review", "hostile"]
 USUAL_ROWS = [60_000, 1_000_000]
 
 

@@ -49,6 +49,21 @@ from (
     from scoring_scans where has_candidate group by least(floor(10 * match_probability), 9)
 )
 """
+# A merge joins two groups, and is right if the registrations that stand for them are one person's.
+MERGE_KINDS = """
+with people as (
+    select registration_key, true_person
+    from read_csv($truth, all_varchar = true) join registration_people using (registration_id)
+)
+select if(given_level = 1 and surname_level = 1, 'same name', 'near or partial name') as names, model::varchar,
+    count(*), avg(match_probability), avg((one.true_person = other.true_person)::int)
+from scored_pairs
+join people as one on one.registration_key = left_key
+join people as other on other.registration_key = right_key
+where outcome = 'merged'
+group by all
+order by names desc, 2
+"""
 
 
 def share(part: float, whole: float) -> float:
@@ -84,6 +99,11 @@ def score_scans(truth: Path, db: duckdb.DuckDBPyConnection) -> Figures:
         "scan_errors": wrong + missed,
         "scan_calibration_error": db.execute(CALIBRATION).fetchall()[0][0],
     }
+
+
+def merge_kinds(truth: Path, db: duckdb.DuckDBPyConnection) -> list[tuple[str, str, int, float, float]]:
+    """For each kind of name and class of pair: the merges, the probability claimed, and the share that is right."""
+    return db.execute(MERGE_KINDS, {"truth": str(truth / "registrations.csv")}).fetchall()
 
 
 def score(truth: Path, db: duckdb.DuckDBPyConnection) -> Figures:

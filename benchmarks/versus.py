@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from benchmarks.processes import Cost, measure, typical
-from benchmarks.scoring import Figures
+from benchmarks.scoring import Figures, merge_kinds
 from benchmarks.subjects import Subject, Table
 
 LINK = Path(__file__).parent / "peer" / "link.py"
@@ -59,6 +59,17 @@ def alone(subject: Subject) -> Table:
     ours = badgelink_figures(subject)
     rows = [(name.replace("_", " "), format(ours[name], form)) for name, (form, _) in SHOWN.items() if name in ours]
     return [("", "badgelink"), *rows]
+
+
+def calibration(subject: Subject) -> Table:
+    """Whether each kind of merge is right as often as it claims. The many plain repeats would hide one that is not."""
+    with subject.first_run[0].read() as db:
+        kinds = merge_kinds(subject.folder / "truth", db)
+    rows = [
+        (f"{name}, {model}", f"{count:,}", f"{claimed:.3f}", f"{right:.3f}")
+        for name, model, count, claimed, right in kinds
+    ]
+    return [("", "merges", "claimed", "right"), *rows]
 
 
 def versus(subject: Subject) -> Table:

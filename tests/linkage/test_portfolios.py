@@ -5,7 +5,7 @@ import pytest
 
 from badgelink.app.simulator import simulate
 from badgelink.assets.reports.evidence import pair_between, pair_evidence
-from benchmarks.scoring import score
+from benchmarks.scoring import merge_kinds, score
 from tests.linkage.harness import link, read, row, write
 
 
@@ -16,6 +16,12 @@ def test_a_simulated_portfolio_is_linked_well(crowd, linked_crowd):
     assert figures["scan_precision"] > 0.995
     assert figures["scan_errors"] < 0.01 * figures["scans"]
     assert figures["scan_calibration_error"] < 0.01
+
+
+def test_each_kind_of_merge_is_about_as_often_right_as_it_claims(crowd, linked_crowd):
+    kinds = [kind for kind in merge_kinds(crowd / "truth", linked_crowd.db) if kind[2] >= 50]
+    assert len(kinds) >= 5
+    assert all(abs(claimed - right) < 0.05 for *_, claimed, right in kinds)
 
 
 def test_the_same_defaults_serve_other_countries(tmp_path):
