@@ -10,6 +10,7 @@ from badgelink.assets.errors import BadgelinkError, is_interruption
 from badgelink.assets.files import noting_drafts
 
 COMMANDS = {
+    "dedupe": "find the people in any list, with no folders and no warehouse",
     "run": "link a portfolio: one record per person, with merges, a review queue and a report",
     "sample": "write a simulated portfolio and its truth",
     "explain": "show the bits of evidence behind a person, a pair or a scan",
@@ -36,9 +37,12 @@ def parse(words: Sequence[str]) -> argparse.Namespace:
         if list(words[:1]) == [name]:
             module = import_module(f"badgelink.app.commands.{name}")
             module.add_arguments(command)
-            command.add_argument(
-                "--warehouse", type=Path, default=Path("warehouse"), metavar="DIR", help="default: ./warehouse"
-            )
+            if name == "dedupe":
+                command.set_defaults(warehouse=None)
+            else:
+                command.add_argument(
+                    "--warehouse", type=Path, default=Path("warehouse"), metavar="DIR", help="default: ./warehouse"
+                )
             command.set_defaults(run=module.run)
     return parser.parse_args(words)
 

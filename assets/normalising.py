@@ -41,6 +41,12 @@ def normalise(rows: pa.Table) -> pa.Table:
     return normalised.set_column(normalised.column_names.index("source_line"), "source_line", lines)
 
 
+def build(db: duckdb.DuckDBPyConnection, *models: str) -> None:
+    """Make these models' tables, in this order, in a database that has their sources and the seeds."""
+    for model in models:
+        db.execute(f"create table {model} as {model_sql(model)}")
+
+
 def load_seeds(db: duckdb.DuckDBPyConnection) -> None:
     """Give a connection the project's seeds, as views of text."""
     for seed in sorted(_PROJECT.glob("seeds/*.csv")):

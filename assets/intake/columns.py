@@ -23,6 +23,7 @@ class Wishes:
     named: Mapping[str, str]  # field to heading; an empty heading turns the field off
     extras: Collection[str]
     table: str  # the table of the settings in which to correct this edition
+    stand_ins: tuple[str, ...] = ()  # fields that will do where no column holds a name
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ def understand(path: Path, sheet: Sheet, kind: str, wishes: Wishes) -> Layout:
             fields[field], note = _choose(path, sheet, field, ranked, wishes.table)
             notes += note
     _place_bare_name(sheet, fields, turned_off={field for field, heading in wishes.named.items() if not heading})
-    if not any(name in fields for name in (*NAMES, *(_SCAN_CLUES if kind == "scans" else ()))):
+    if not any(name in fields for name in (*NAMES, *(_SCAN_CLUES if kind == "scans" else wishes.stand_ins))):
         scanned = " A badge number or a registration id will do for a scan." * (kind == "scans")
         raise BadgelinkError(
             f"{path} has no column that is known to hold the attendee's name. Give it a row of headings or, in "

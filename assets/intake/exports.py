@@ -15,7 +15,7 @@ from badgelink.assets.intake.dates import read_dates, without_day_zero
 from badgelink.assets.intake.editions import Edition, SourceFile
 from badgelink.assets.intake.exhibitors import NO_EXHIBITOR, lists_several, named_in, own_columns
 from badgelink.assets.intake.fields import NAMES, REGISTRATION_FIELDS, SCAN_FIELDS
-from badgelink.assets.intake.grid import Sheet
+from badgelink.assets.intake.grid import Knows, Sheet
 from badgelink.assets.intake.rejects import find_rejects
 from badgelink.assets.intake.sheets import open_sheet
 from badgelink.assets.intake.standing import read_standing
@@ -41,10 +41,19 @@ class Export:
 
 
 def read_export(edition: Edition, file: SourceFile, settings: Settings) -> Export:
+    sheet = open_sheet(file.path, expected_headings(edition, file, settings), settings.encoding_for(file.name))
+    return export_of(sheet, edition, file, settings)
+
+
+def expected_headings(edition: Edition, file: SourceFile, settings: Settings) -> Knows:
     wishes = _wishes(edition, file, settings)
-    named = folded([*wishes.named.values(), *wishes.extras, *settings.consent])
-    known = meanings(file.kind).keys() | named
-    sheet = open_sheet(file.path, lambda cell: fold(cell) in known, settings.encoding_for(file.name))
+    known = meanings(file.kind).keys() | folded([*wishes.named.values(), *wishes.extras, *settings.consent])
+    return lambda cell: fold(cell) in known
+
+
+def export_of(sheet: Sheet, edition: Edition, file: SourceFile, settings: Settings) -> Export:
+    """What a tidy sheet says. A list that is in no portfolio comes with an edition whose show has no name."""
+    wishes = _wishes(edition, file, settings)
     layout = understand(file.path, sheet, file.kind, wishes)
     size = len(sheet.lines)
     fields = _fields(sheet, layout)
@@ -87,6 +96,8 @@ def _wishes(edition: Edition, file: SourceFile, settings: Settings) -> Wishes:
     if file.kind == "scans" and fold(named.get("registration_id", "")) in meanings("scans"):
         del named["registration_id"]  # "ID" in the registrations is the scan's own number here
     extras = () if file.kind == "scans" else tuple(settings.extra)
+    if not edition.show:
+        return Wishes(named, extras, "[columns]", stand_ins=("email",))
     return Wishes(named, extras, f'[columns."{edition.show}"."{edition.name}"]')
 
 

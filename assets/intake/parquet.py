@@ -24,11 +24,18 @@ def read_parquet(path: Path) -> Sheet:
             table.validate(full=True)
         except (pa.ArrowException, OSError, UnicodeDecodeError):
             raise BadgelinkError(f"{path} is cut off, damaged or not a Parquet file. Export it again.") from None
+    return sheet_of(table)
+
+
+def sheet_of(table: pa.Table) -> Sheet:
+    """A typed table as text. Its rows are numbered as if its headings were line 1."""
     headings = [" ".join(name.split()) for name in table.column_names]
     return Sheet(headings, [_text(column) for column in table.columns], np.arange(2, len(table) + 2, dtype=np.int32))
 
 
 def _text(column: Column) -> Column:
+    if pa.types.is_dictionary(column.type):  # Arrow cannot decode Polars' categories in one step
+        column = column.cast(pa.dictionary(column.type.index_type, pa.string()))
     if pa.types.is_floating(column.type):
         # Whole numbers with gaps are often stored as floats, whose usual spelling would spoil a phone number.
         number = pc.if_else(pc.is_finite(column), column, None).cast(pa.float64())

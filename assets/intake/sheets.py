@@ -19,8 +19,11 @@ OVERFULL = "more cells than headings"
 
 def open_sheet(path: Path, knows: Knows, code_page: str | None = None) -> Sheet:
     """The file's list, without its title and its empty rows. `code_page` is for text that is not Unicode."""
-    limits.check_size(path, path.stat().st_size)
-    sheet = _read(path, knows, code_page)
+    return tidied(path, as_saved(path, knows, code_page))
+
+
+def tidied(path: Path, sheet: Sheet) -> Sheet:
+    """The sheet with tidy cells, and without its empty rows. `path` names it in errors."""
     if not any(sheet.headings):
         raise BadgelinkError(f"{path} is empty, or its first {limits.HEADER_ROWS} rows are. Replace it, or remove it.")
     for column in sheet.columns:
@@ -41,15 +44,21 @@ def read_sheet(path: Path, expected: Collection[str] = (), line_column: str | No
     """
     keys = {fold(heading) for heading in expected}
     sheet = open_sheet(path, lambda cell: fold(cell) in keys)
-    if sheet.overfull_lines:
-        raise BadgelinkError(
-            f"{path}, line {sheet.overfull_lines[0]}: {OVERFULL}. Put any text with a separator in quotes."
-        )
+    refuse_overfull(path, sheet)
     table = pa.table(sheet.columns, names=sheet.headings)
     return table.append_column(line_column, pa.array(sheet.lines)) if line_column else table
 
 
-def _read(path: Path, knows: Knows, code_page: str | None) -> Sheet:
+def refuse_overfull(path: Path, sheet: Sheet) -> None:
+    if sheet.overfull_lines:
+        raise BadgelinkError(
+            f"{path}, line {sheet.overfull_lines[0]}: {OVERFULL}. Put any text with a separator in quotes."
+        )
+
+
+def as_saved(path: Path, knows: Knows, code_page: str | None) -> Sheet:
+    """The file's list, with every cell as it was typed."""
+    limits.check_size(path, path.stat().st_size)
     # Each form's library is slow to import, and most portfolios need only one.
     match path.suffix.lower():
         case ".csv" | ".tsv":

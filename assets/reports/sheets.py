@@ -15,6 +15,7 @@ from badgelink.assets.files import replacing
 
 ROWS_PER_SHEET = 1_048_575  # Excel's limit, less the headings
 _FORMULA_START = r"[\t\r\n]|\s*[=+\-@＝＋－＠]"
+_NUMBER = r"^[+-][0-9 ().,/-]*$"
 _WORKBOOK_OPTIONS = {
     "constant_memory": True,
     "default_date_format": "yyyy-mm-dd hh:mm",
@@ -35,13 +36,17 @@ def write_sheet(table: pa.Table, path: Path) -> None:
             raise BadgelinkError(f"{path}: a sheet's name must end in .csv or .xlsx.")
 
 
-def write_csv(table: pa.Table, path: Path) -> None:
-    """CSV has no types, so text that would start a formula gets an apostrophe in front."""
-    columns = [_guarded(column) for column in _flat(table).columns]
+def write_csv(table: pa.Table, path: Path, *, bare_numbers: bool = False) -> None:
+    """CSV has no types, so text that would start a formula gets an apostrophe in front. A `.tsv` file has tabs.
+
+    `bare_numbers` spares phone numbers and negative amounts, in which there is nothing to run.
+    """
+    columns = [(_guarded_but_numbers if bare_numbers else _guarded)(column) for column in _flat(table).columns]
+    options = pyarrow.csv.WriteOptions(delimiter="\t" if path.suffix.lower() == ".tsv" else ",")
     headings = _guarded(pa.array(table.column_names, pa.string())).to_pylist()
     with replacing(path) as draft, draft.open("wb") as file:
         file.write(codecs.BOM_UTF8)  # without it Excel reads the file in the local code page
-        pyarrow.csv.write_csv(pa.table(columns, names=headings), file)
+        pyarrow.csv.write_csv(pa.table(columns, names=headings), file, options)
 
 
 def write_workbook(sheets: Mapping[str, pa.Table], path: Path) -> None:
@@ -66,7 +71,8 @@ def _add_sheet(book: xlsxwriter.Workbook, name: str, table: pa.Table) -> None:
     sheet.autofilter(0, 0, table.num_rows, table.num_columns - 1)
     # `write` guesses at formulas and links, so text never goes through it.
     writers = [sheet.write_string if _is_text(column.type) else sheet.write for column in table.columns]
-    rows = (row for batch in table.to_batches(10_000) for row in zip(*batch.to_pydict().values(), strict=True))
+    batches = (batch.columns for batch in table.to_batches(10_000))  # by position, as headings may repeat
+    rows = (row for batch in batches for row in zip(*(c.to_pylist() for c in batch), strict=True))
     for number, row in enumerate(rows, start=1):
         for index, value in enumerate(row):
             if value is not None:
@@ -79,6 +85,14 @@ def _is_text(kind: pa.DataType) -> bool:
 
 def _guarded(column: pa.Array | pa.ChunkedArray) -> pa.Array | pa.ChunkedArray:
     return pc.replace_substring_regex(column, f"^({_FORMULA_START})", r"'\1") if _is_text(column.type) else column
+
+
+def _guarded_but_numbers(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    return (
+        pc.if_else(pc.match_substring_regex(column, _NUMBER), column, _guarded(column))
+        if _is_text(column.type)
+        else column
+    )
 
 
 def _flat(table: pa.Table) -> pa.Table:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import wraps
+from types import ModuleType
 
 import dagster as dg
 
@@ -38,3 +39,8 @@ def linking_asset(
         return table_asset(*models, parents=parents, group=group, uses=step.uses)(compute)
 
     return decorate
+
+
+def steps_of(*modules: ModuleType) -> list[Step]:
+    """The steps that these modules of assets define, in their order."""
+    return [step for module in modules for step in STEPS.values() if step.function.__module__ == module.__name__]
