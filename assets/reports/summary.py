@@ -1,6 +1,6 @@
 """The facts of a run. The terminal and report.html both tell them, and must never disagree."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from duckdb import DuckDBPyConnection
@@ -26,6 +26,10 @@ _SIZES = f"""
     select size, count(*), min(person_id, {_LARGEST})
     from (select person_id, count(*) as size from registration_people group by all)
     group by size order by size
+"""
+_UNCONFIRMED = """
+    select count(*) from scored_pairs
+    where outcome = 'merged' and model != 'same employer' and 1 not in (work_email_level, webmail_level, phone_level)
 """
 _LAYOUTS = """
     select list(source_file order by source_file), columns_read, columns_ignored
@@ -87,10 +91,19 @@ def summarise(db: DuckDBPyConnection, warehouse: Warehouse) -> Summary:
         people_by_size={size: people for size, people, _ in sizes},
         largest=[(person, size) for size, _, some in reversed(sizes) for person in some][:_LARGEST],
         scans={status: scans.get(status, 0) for status in ("matched", "review", "unmatched")},
-        verdict=verdict(db, warehouse),
+        verdict=_with_weak_point(db, verdict(db, warehouse)),
         notices=notices(db),
         layouts=[Layout(*layout) for layout in db.execute(_LAYOUTS).fetchall()],
     )
+
+
+def _with_weak_point(db: DuckDBPyConnection, found: Verdict) -> Verdict:
+    """Until labels measure the precision, say for which merges the model's own estimate is least to be trusted."""
+    [(unconfirmed,)] = db.execute(_UNCONFIRMED).fetchall()
+    if found.precision or not unconfirmed:
+        return found
+    doubt = f"Mistakes are likeliest in the {counted(unconfirmed, 'merge')} with no employer, email or phone in common."
+    return replace(found, message=f"{found.message} {doubt}")
 
 
 def summary_text(summary: Summary) -> str:

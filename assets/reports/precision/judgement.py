@@ -15,10 +15,6 @@ REMEDY = (
     "run again. Correct wrong labels with `badgelink audit --labels SHEET`. To run without these labels, set them "
     "aside with `badgelink audit --discard`."
 )
-_UNCONFIRMED = """
-    select count(*) from scored_pairs
-    where outcome = 'merged' and model != 'same employer' and 1 not in (work_email_level, webmail_level, phone_level)
-"""
 
 
 @dataclass(frozen=True)
@@ -39,7 +35,9 @@ def verdict(db: DuckDBPyConnection, warehouse: Warehouse) -> Verdict:
     if not merges:
         return Verdict(labels, None, False, "The model made no merges, so it has no precision to estimate.")
     if sample is None or measured is None:
-        return Verdict(labels, None, False, _own_estimate(db, own_estimate))
+        # Plain repeats fill the mean, and on real data its errors have been on the hopeful side.
+        guess = f"Precision of the merges: at best {percent(own_estimate)}, the model's own estimate."
+        return Verdict(labels, None, False, f"{guess} `badgelink audit` measures it with labels.")
 
     message = f"Precision of the merges: {measured}, from {counted(labels, 'label')}."
     audited = sum(stratum.population for stratum in sample.strata if stratum.is_merged)
@@ -54,15 +52,3 @@ def verdict(db: DuckDBPyConnection, warehouse: Warehouse) -> Verdict:
             f"{percent(merge_at)}. {REMEDY}"
         )
     return Verdict(labels, measured, contradicts, message)
-
-
-def _own_estimate(db: DuckDBPyConnection, mean_probability: float) -> str:
-    """Plain repeats fill the mean, and on real data its errors have been on the hopeful side, so it is a ceiling."""
-    [(unconfirmed,)] = db.execute(_UNCONFIRMED).fetchall()
-    message = f"Precision of the merges: at best {percent(mean_probability)}, the model's own estimate."
-    if unconfirmed:
-        message += (
-            f" It is least reliable for the {counted(unconfirmed, 'merge')} with no employer, email or phone in common,"
-            " where namesakes hide."
-        )
-    return f"{message} `badgelink audit` measures it with labels."
