@@ -22,14 +22,14 @@ _DRAFT = ".badgelink-draft-"
 
 
 @contextmanager
-def locked(warehouse: Warehouse, *, wait: bool = True) -> Iterator[None]:
-    """Be the warehouse's only writer. Without `wait`, another writer at work is a `filelock.Timeout`."""
+def locked(warehouse: Warehouse, *, timeout: float | None = None) -> Iterator[None]:
+    """Be the warehouse's only writer. If another is still at work after `timeout` seconds, raise `filelock.Timeout`."""
     warehouse.create()
     lock = FileLock(warehouse.folder.resolve() / ".lock", is_singleton=True)  # so that its holder may take it again
     try:
-        lock.acquire(blocking=False)
+        lock.acquire(timeout or 0)
     except Timeout:
-        if not wait:
+        if timeout is not None:
             raise
         print(f"Waiting for another badgelink command to finish with {warehouse.folder}", file=sys.stderr, flush=True)
         lock.acquire()

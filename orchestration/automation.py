@@ -25,7 +25,9 @@ from badgelink.orchestration.staleness import Stale, find_stale
 
 _MOST_TRIES = 3  # for one change. A run can be stopped by chance, but hardly three times
 _MOST_SINGLE_RUNS = 8  # up to here each edition has a run of its own, so that each succeeds or fails by itself
-_LONGEST_WAIT = 30  # seconds. Dagster gives a schedule a minute to answer
+_LONGEST_WAIT = 30  # seconds, for files to settle. Dagster gives a schedule a minute to answer
+_LONGEST_LOCK_WAIT = 15
+_BUSY = "Another run is at work on the warehouse."
 
 Answer = list[dg.RunRequest] | dg.SkipReason
 
@@ -58,13 +60,16 @@ def refresh_schedule(data: Path, warehouse: Warehouse, settings: Schedule) -> dg
         seen = _look(data)
         changed_at = max((edition.changed_at for edition in find_editions(data)), default=0)
         time.sleep(min(max(changed_at + settings.settle_seconds - time.time(), 0), _LONGEST_WAIT))
-        with open_work(data, warehouse, load_settings(data)) as work:
-            unchanged_since = time.time() - settings.settle_seconds
-            fresh = {key for key, edition in work.editions.items() if edition.changed_at > unchanged_since}
-            arrived = _arrived(work, seen) - fresh
-            if stale := find_stale(work, arrived):
-                return _requests(context.instance, work, stale, is_scheduled=True)
-            return _nothing_to_do(work, arrived)
+        try:
+            with open_work(data, warehouse, load_settings(data), timeout=_LONGEST_LOCK_WAIT) as work:
+                unchanged_since = time.time() - settings.settle_seconds
+                fresh = {key for key, edition in work.editions.items() if edition.changed_at > unchanged_since}
+                arrived = _arrived(work, seen) - fresh
+                if stale := find_stale(work, arrived):
+                    return _requests(context.instance, work, stale, is_scheduled=True)
+                return _nothing_to_do(work, arrived)
+        except Timeout:
+            return dg.SkipReason(_BUSY)
 
     return badgelink_schedule
 
@@ -79,10 +84,10 @@ def exports_sensor(data: Path, warehouse: Warehouse, settings: Schedule) -> dg.S
         try:
             if context.instance.get_runs(dg.RunsFilter(statuses=UNFINISHED, tags=AUTOMATIC), limit=1):
                 return dg.SkipReason("An earlier refresh has not finished.")
-            with open_work(data, warehouse, load_settings(data), wait=False) as work:
+            with open_work(data, warehouse, load_settings(data), timeout=0) as work:
                 answer = _sense(context.instance, work, cursor)
         except Timeout:
-            return dg.SkipReason("Another run is at work on the warehouse.")
+            return dg.SkipReason(_BUSY)
         context.update_cursor(cursor.model_dump_json())
         return answer
 

@@ -18,6 +18,8 @@ WAIT_SECONDS = 30
 
 # A run reads the tables of these scripts, so a change to any of them must change the revision.
 RUN_INPUTS = {"decisions.sql", "erasures.sql", "labels.sql", "samples.sql"}
+# Random, not a count: a store restored from a backup must not reach a token that a run has already seen.
+_REVISE = "update revision set token = hex(randomblob(8))"
 
 
 @contextmanager
@@ -55,6 +57,11 @@ def revision(warehouse: Warehouse) -> str:
         return ""
     with open_store(warehouse) as store:
         return read_revision(store)
+
+
+def revise(store: sqlite3.Connection) -> None:
+    """Change the revision, after a write that the next run must heed and that no trigger watches."""
+    store.execute(_REVISE)
 
 
 def read_revision(store: sqlite3.Connection) -> str:
@@ -101,9 +108,5 @@ def _tables(store: sqlite3.Connection) -> set[str]:
 
 
 def _watch(store: sqlite3.Connection, table: str) -> None:
-    # Random, not a count: a store restored from a backup must not reach a token that a run has already seen.
     for change in ("insert", "update", "delete"):
-        store.execute(
-            f"create trigger revise_on_{table}_{change} after {change} on {table} "
-            "begin update revision set token = hex(randomblob(8)); end"
-        )
+        store.execute(f"create trigger revise_on_{table}_{change} after {change} on {table} begin {_REVISE}; end")

@@ -11,11 +11,12 @@ from sqlite3 import Connection
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from badgelink.assets.intake.editions import Edition
 from badgelink.assets.intake.reader import EditionRows, read_edition
 from badgelink.assets.settings import Settings
-from badgelink.assets.store.database import open_store
+from badgelink.assets.store.database import open_store, revise
 from badgelink.assets.store.erased.filter import set_aside
 from badgelink.assets.store.erased.hashes import Hash
 from badgelink.assets.store.erasures import add_hashes, recall_erased
@@ -25,7 +26,7 @@ from badgelink.assets.store.keys.ledgers import Summary
 from badgelink.assets.store.keys.marks import marks_of
 from badgelink.assets.store.keys.renames import same_rows_as
 from badgelink.assets.store.keys.version_1 import adopt_keys
-from badgelink.assets.store.refusals import remember_refusals
+from badgelink.assets.store.refusals import REFUSALS_STATE, remember_refusals
 from badgelink.assets.warehouse import Warehouse
 
 
@@ -64,6 +65,17 @@ def remember(warehouse: Warehouse, loaded: Loaded) -> Loaded:
             add_hashes(store, loaded._taught)
             return loaded
     return remember(warehouse, _identify(warehouse, loaded._name, loaded.rows, loaded._present))
+
+
+def remember_only_refusals(warehouse: Warehouse, loaded: Loaded) -> None:
+    """For rows that will not be loaded: whoever was in the edition before, and now says no, is heeded all the same."""
+    rows = loaded.rows.raw_registrations
+    familiar = rows.filter(pc.is_in(rows["registration_key"], loaded._known_keys))
+    with open_store(warehouse, lock=True) as store:
+        before = store.execute(REFUSALS_STATE).fetchall()
+        remember_refusals(store, familiar, loaded._known_keys)
+        if store.execute(REFUSALS_STATE).fetchall() != before:
+            revise(store)  # no table changes, so nothing else would tell the run
 
 
 def with_first_keys(rows: EditionRows) -> EditionRows:

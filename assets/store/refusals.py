@@ -39,6 +39,10 @@ on conflict do update set
     refused_at = coalesce(max(refused_at, excluded.refused_at), refused_at, excluded.refused_at),
     is_unclear = min(is_unclear, excluded.is_unclear)
 """
+# Changes whenever a refusal is added, moved in time or made clear.
+REFUSALS_STATE = (
+    "select count(*), sum(registration_key % 1000003 + refusal_year + is_unclear), sum(refused_at) from refusals"
+)
 _AMONG = "registration_key in (select value from json_each(?))"
 
 _BY_PERSON = """

@@ -17,6 +17,7 @@ from badgelink.assets.store.database import open_store
 from badgelink.assets.store.erased.marked import REASON
 from badgelink.assets.store.erasures import erasures_made
 from badgelink.assets.store.identity.person_ids import PREFIX, seal_of
+from badgelink.assets.store.refusals import REFUSALS_STATE
 from badgelink.assets.warehouse import Warehouse
 
 # Outside the schema `main`, which holds the documented tables.
@@ -26,7 +27,7 @@ _SCHEMA = "store"
 _STATE = (
     "select token from revision",
     "select seal from id_redirects where not is_proposed",
-    "select count(*), sum(registration_key % 1000003 + refusal_year + is_unclear), sum(refused_at) from refusals",
+    REFUSALS_STATE,
 )
 
 

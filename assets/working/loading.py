@@ -10,7 +10,7 @@ import dagster as dg
 from duckdb import DuckDBPyConnection
 
 from badgelink.assets.errors import BadgelinkError
-from badgelink.assets.store.loading import load_edition, remember
+from badgelink.assets.store.loading import load_edition, remember, remember_only_refusals
 from badgelink.assets.text import counted, printable
 from badgelink.assets.working.inputs import file_versions, files_version
 from badgelink.assets.working.losses import Size, refuse_loss, sizes_held
@@ -96,7 +96,11 @@ class _Loader:
         inputs = {**self.inputs, **file_versions(work.editions[edition])}  # before the files are read
         loaded = load_edition(work.warehouse, work.editions[edition], work.settings, work.editions)
         size = Size(len(loaded.rows.raw_registrations), len(loaded.rows.raw_scans))
-        self._guard(edition, [edition, *loaded.renamed_from], size)
+        try:
+            self._guard(edition, [edition, *loaded.renamed_from], size)
+        except BadgelinkError:
+            remember_only_refusals(work.warehouse, loaded)
+            raise
         loaded = remember(work.warehouse, loaded)
         with self.turn:
             for name in (edition, *loaded.renamed_from):

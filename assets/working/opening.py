@@ -25,10 +25,10 @@ REPORT = "report"  # the asset that publishes
 
 @contextmanager
 def open_work(
-    data: Path, warehouse: Warehouse, settings: Settings, *, afresh: bool = False, wait: bool = True
+    data: Path, warehouse: Warehouse, settings: Settings, *, afresh: bool = False, timeout: float | None = None
 ) -> Iterator[Work]:
     """Hold the warehouse's lock, and give its working database. With `afresh`, that is a new file."""
-    with locked(warehouse, wait=wait), explaining_shortages():
+    with locked(warehouse, timeout=timeout), explaining_shortages():
         safeguard(warehouse)
         work = Work(data.resolve(), warehouse, settings, Ledger.read(warehouse.ledger))
         try:

@@ -54,3 +54,17 @@ def test_lost_rows_are_kept_until_the_loss_is_accepted(badgelink, tmp_path):
     with history(warehouse) as instance:
         assert not {"gone/2024", "renamed/2024"} & set(instance.get_dynamic_partitions("badgelink_editions"))
     assert "Nothing has changed" in badgelink("run", cwd=tmp_path).stdout
+
+
+def test_a_refusal_counts_even_in_an_export_that_has_lost_too_many_rows(badgelink, tmp_path):
+    warehouse, export = Warehouse(tmp_path / "warehouse"), write_export(tmp_path / "data", "expo/2024", [])
+    rows, header = visitors(10), HEADER.replace("\n", ",Consent")
+    consenting = "select count(*) from people where len(consented_editions) > 0"
+    export.write_text("\n".join([header, *(f"{row},Yes" for row in rows)]))
+    badgelink("run", cwd=tmp_path)
+    assert query(warehouse, consenting) == [(10,)]
+
+    export.write_text("\n".join([header, f"{rows[0]},No", f"{rows[1]},Yes"]))
+    assert badgelink("run", cwd=tmp_path, check=False).returncode == 1
+    assert published(warehouse) == {"expo/2024": 10}
+    assert query(warehouse, consenting) == [(9,)]
