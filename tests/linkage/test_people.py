@@ -59,6 +59,8 @@ ONE_PERSON = {
 DIFFERENT_PEOPLE = {
     "near names": [at(2024, "Xiaotao Li", company="Parrett"), at(2025, "Xiaochao Li", company="Quenby")],
     "one syllable more": [at(2024, "Meng Zhang", company="Ribble"), at(2025, "Mengqi Zhang", company="Soar")],
+    "near in pinyin": [at(2024, "Zihao Wang", company="Arun"), at(2025, "Zhihao Wang", company="Bure")],
+    "no umlaut in pinyin": [at(2024, "Yuelin Chen", company="Cam"), at(2025, "Yulin Chen", company="Dee")],
     "generations": [at(2025, f"Clyde Ambersley {suffix}", company="Tamar", **HOME) for suffix in ("Sr.", "Jr.")],
     "generations, one inbox": [at(2025, f"Otis Yelverby {suffix}", "oy@aol.com") for suffix in ("Jr", "III")],
     "father without a suffix": [

@@ -1,4 +1,8 @@
-"""The blocking rules of each step. A `_key` files a name under its nicknames, parts and likely spellings."""
+"""The blocking rules of each step. A `_key` files a name under its nicknames, parts and likely spellings.
+
+A rule's budget is the pairs that it may propose for each group. The rules that find most matches have about one, and
+the others a few tenths, so that together they stay near three.
+"""
 
 from collections.abc import Sequence
 

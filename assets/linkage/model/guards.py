@@ -7,7 +7,9 @@ from badgelink.assets.linkage.model.em import PSEUDO_PAIRS, Patterns, Solution
 from badgelink.assets.linkage.model.layout import Layout
 
 _NAMES = ("given", "surname")
-_DISORDER = 2
+_FULLER_BY = 1.5  # fields. One person's rows are hardly more complete than two people's
+# A field out of order is reported if disagreement counts this many times more, and this share of matches differ.
+_DISORDER, _OFTEN = 2, 0.2
 
 
 class EstimationError(Exception):
@@ -26,7 +28,7 @@ def fault_in(layout: Layout, patterns: Patterns, solution: Solution) -> str | No
         return None
     fullness = (layout.numbers[cells] > 0).sum(axis=0)
     rest = patterns.weights - expected
-    if rest.sum() >= 1 and np.average(fullness, weights=expected) > np.average(fullness, weights=rest) + 1.5:
+    if rest.sum() >= 1 and np.average(fullness, weights=expected) > np.average(fullness, weights=rest) + _FULLER_BY:
         return "EM separated complete rows from sparse ones, not one person from two"
     return "EM grouped people by employer or by something else that they share, not by identity"
 
@@ -44,6 +46,6 @@ def in_order(layout: Layout, bits: Array, m: Array, u: Array, is_thin: Array) ->
             continue
         plain = cells[layout.rates[cells] == 0]
         bits[plain] = 0
-        if typical[worst] > _DISORDER * typical[best] and m[worst] > 0.2 and not is_thin[best]:
+        if typical[worst] > _DISORDER * typical[best] and m[worst] > _OFTEN and not is_thin[best]:
             disordered.append(comparison.field)
     return bits, list(dict.fromkeys(disordered))

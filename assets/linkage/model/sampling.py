@@ -8,9 +8,9 @@ from badgelink.assets.linkage.model.layout import AGREES
 from badgelink.assets.linkage.model.models import MODELS, Model
 from badgelink.assets.linkage.profile.groups import Groups
 
-RANDOM_PAIRS = 12_000
-AGREEING_PAIRS = 2_000
-_MOST_MEMBERS = 200_000
+RANDOM_PAIRS = 12_000  # a level that one pair in a thousand lands on shows up; rarer ones lean on their starting u
+AGREEING_PAIRS = 2_000  # for a level that is weighed given an agreement, where no outcome is rare
+_MOST_MEMBERS = 200_000  # enough to draw those pairs from, and quick to sort
 NAME_PARTS = ("given", "surname")
 
 

@@ -32,6 +32,11 @@ _RELAYS = (
 )
 _BIG_WEBMAIL = 12  # the providers whose misspellings are looked for. Smaller ones are seldom mistyped at all
 _DISTINCTIVE_WORD = 0.02  # a word that more people's employers share says nothing: "university", "packaging"
+_SHORTEST_NAME = 3  # letters. Two are initials, which many companies share
+_ONE_SLIP_FROM, _TWO_SLIPS_FROM = 4, 12  # letters that a name needs before such a change leaves it recognisable
+# A domain is public if it has this many users, and its commonest company has under this share of them.
+_PUBLIC_USERS, _PUBLIC_SHARE = 5, 0.3
+_TYPO_ODDS = 20  # a provider has at least this many users for each who mistypes it in one way
 
 
 @dataclass(frozen=True)
@@ -59,8 +64,8 @@ class Employers:
         is_within = np.bincount(maybe[pair], minlength=len(a)) >= np.minimum(words.sizes[a], words.sizes[b])
         variant = np.flatnonzero(
             (is_within & (level == RELATED))
-            | (texts.is_start(joined[a], joined[b]) & (shorter >= 3))
-            | (texts.distance(joined[a], joined[b], 2) <= np.minimum(shorter // 4, 1) + (shorter >= 12))
+            | (texts.is_start(joined[a], joined[b]) & (shorter >= _SHORTEST_NAME))
+            | (texts.distance(joined[a], joined[b], 2) <= np.digitize(shorter, (_ONE_SLIP_FROM, _TWO_SLIPS_FROM)))
             | (self._initialisms[a] == joined[b])
             | (self._initialisms[b] == joined[a])
             | (a == b)
@@ -130,7 +135,7 @@ def resolve(
     # A company belongs to the domain that most of its people use; a domain, to that of its usual company.
     usual_domain, domain_share = _commonest(spelt[people], work[people], len(spellings))
     usual_company, company_share = _commonest(work[people], spelt[people], len(domains))
-    home = np.where((domain_share > 0.5) & (spellings.lengths > 2), usual_domain, MISSING)
+    home = np.where((domain_share > 0.5) & (spellings.lengths >= _SHORTEST_NAME), usual_domain, MISSING)
     parent = np.where(company_share > 0.5, at(home, usual_company), MISSING)
     of_domain = np.where(parent >= 0, parent, np.arange(len(domains)))
     of_domain = of_domain[of_domain]
@@ -155,7 +160,8 @@ def _sort_domains(
     size = np.bincount(domain + 1, minlength=len(domains) + 1)[1:]
     is_public = is_webmail(domains.texts)
     _, share = _commonest(domain, at(companies.rewritten("^(.{4}).*", r"\1")[0], company), len(domains))
-    is_public |= (np.bincount(domain[(domain >= 0) & (company >= 0)], minlength=len(domains)) >= 5) & (share < 0.3)
+    users = np.bincount(domain[(domain >= 0) & (company >= 0)], minlength=len(domains))
+    is_public |= (users >= _PUBLIC_USERS) & (share < _PUBLIC_SHARE)
 
     # A domain that is its own company's usual one is no typo, however near it is to another.
     work = np.where(at(is_public, domain, True), MISSING, domain)
@@ -169,7 +175,7 @@ def _sort_domains(
     a = np.concatenate([everyone, domain[neighbours], domain[neighbours + 1], np.repeat(short, len(webmail))])
     b = [at(usual_domain, usual_company), domain[neighbours + 1], domain[neighbours], np.tile(webmail, len(short))]
     meant = _commonest_neighbour(domains, size, a, np.concatenate(b))
-    is_far_commoner = size[meant] >= 20 * np.maximum(size, 1)
+    is_far_commoner = size[meant] >= _TYPO_ODDS * np.maximum(size, 1)
     is_typo = np.where(is_public[meant], is_far_commoner, ~is_vouched & ~is_public)
     respelt = np.where(is_typo, meant, np.arange(len(domains))).astype(np.int32)
     return respelt, is_public[respelt]

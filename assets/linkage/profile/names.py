@@ -33,6 +33,7 @@ _WELL_KNOWN = 20  # people who have a name, before a one-off spelling beside it 
 _COMMON_PEOPLE, _COMMON_SHARE = 4, 1 / 3000  # more than a typo reaches by repeating, in a small and a large portfolio
 _RAREST_ALONE = 32  # times rarer than its count says. A made-up word passes for unique, and two people may pick it
 _LISTED_SHARE = 1e-4  # of people who have a name that a library lists, before the portfolio shows more
+_PINYIN_SHARE = 5e-4  # of people with a Chinese surname who have one first name, of the few thousand in common use
 
 
 class Likeness(NamedTuple):
@@ -139,7 +140,7 @@ class Names:
         changed = np.where(np.where(np.isin(kinds, (_USUAL_SHORT, _SHORTENED)), is_a_shorter, of_a < of_b), of_a, of_b)
         # Any two syllables are a Chinese first name, however few Chinese the portfolio has to show it.
         are_pinyin = spellings.is_pinyin[a] & spellings.is_pinyin[b] & (kinds >= _ONE_SLIP)
-        frequency[related] += np.maximum(changed, _LISTED_SHARE * are_pinyin) * _WAYS[kinds] / VARIANT_RATE
+        frequency[related] += np.maximum(changed, _PINYIN_SHARE * are_pinyin) * _WAYS[kinds] / VARIANT_RATE
         return frequency
 
     def _in_own_right(self, names: Array) -> Array:

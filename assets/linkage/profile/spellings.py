@@ -12,12 +12,13 @@ from badgelink.assets.linkage.arrays.pools import Pool
 from badgelink.assets.linkage.arrays.vocabulary import Vocabulary, encode
 from badgelink.assets.linkage.profile.name_lists import english_nicknames, ordinary_names
 
-# ae, oe and ue before a consonant, which stand for an umlaut. Xue stays apart from Xu.
-UMLAUT = r"([aou])e([b-df-hj-np-tv-z])"
+# ae, oe and ue before a consonant, which stand for an umlaut. Xue stays apart from Xu, and Yuelin from Yulin.
+UMLAUT = r"([ao]|(?:\b|[a-pr-wz])u)e([b-df-hj-np-tv-z])"
 # Rewritings, in order, under which spellings that sound alike are equal: Stephan and Stefan, Yuliya and Yulia.
 _SOUNDS = {"ph": "f", "ck|c": "k", "a[iyj]|e[yj]": "ei", "[iy]+j?": "i", "dt": "t", "(.)h": r"\1"}
 _SOUNDS |= {"|".join(f"({letter}){letter}" for letter in "tlnsfgmpr"): r"\1\2\3\4\5\6\7\8\9"}
-_SYLLABLE = "([zcs]h|[bpmfdtnlgkhjqxrzcswy])[iu]?([aeiou]|a[io]|ei|ou)(ng?)?"  # of pinyin, near enough
+# A syllable of pinyin, near enough. Young, Bain and King are none.
+_SYLLABLE = "(([zcs]h|[bpmdtnljqxzcsy])[iu]?(a[io]|ei|ou|[aeiou](ng?)?)|[fghkrw]u?(a[io]|ei|ou|ui|[aeou](ng?)?))"
 _PARTS = (" .*", ".* ", "^[^ ]* ", " [^ ]*$")  # what to remove to leave the first word, the last, or all but either
 
 
@@ -101,7 +102,8 @@ class Spellings:
         return self.texts.matching("([in]n|ett|ell|i)[ae]$")
 
     def sound_alike(self, a: Array, b: Array) -> Array:
-        return self._alike_once_rewritten(a, b, _SOUNDS)
+        """Zihao and Zhihao do not: in pinyin every letter is heard."""
+        return self._alike_once_rewritten(a, b, _SOUNDS) & ~(self.is_pinyin[a] & self.is_pinyin[b])
 
     def differ_in_ending(self, a: Array, b: Array) -> Array:
         """Daniel and Daniela, Mario and Maria."""

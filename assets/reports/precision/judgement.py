@@ -35,8 +35,7 @@ def verdict(db: DuckDBPyConnection, warehouse: Warehouse) -> Verdict:
     if not merges:
         return Verdict(labels, None, False, "The model made no merges, so it has no precision to estimate.")
     if sample is None or measured is None:
-        # Plain repeats fill the mean, and on real data its errors have been on the hopeful side.
-        guess = f"Precision of the merges: at best {percent(own_estimate)}, the model's own estimate."
+        guess = f"Precision of the merges: {percent(own_estimate)}, the model's own estimate, which tends to be high."
         return Verdict(labels, None, False, f"{guess} `badgelink audit` measures it with labels.")
 
     message = f"Precision of the merges: {measured}, from {counted(labels, 'label')}."
