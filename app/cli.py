@@ -12,6 +12,7 @@ from badgelink.assets.files import noting_drafts
 COMMANDS = {
     "dedupe": "find the people in any list, with no folders and no warehouse",
     "run": "link a portfolio: one record per person, with merges, a review queue and a report",
+    "match": "say which rows of any list are people whom the warehouse knows",
     "sample": "write a simulated portfolio and its truth",
     "explain": "show the bits of evidence behind a person, a pair or a scan",
     "leads": "answer an exhibitor: who was scanned, and how many were senior buyers",

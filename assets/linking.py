@@ -20,6 +20,7 @@ from badgelink.assets.linkage.arrays.columns import Tables
 from badgelink.assets.linkage.arrays.memory import give_back_memory
 from badgelink.assets.linkage.blocking.blocks import MOST_MEMBERS
 from badgelink.assets.linkage.comparisons.declared import FOR_SCANS
+from badgelink.assets.linkage.lookup import look_up
 from badgelink.assets.linkage.model.comparing import Comparer
 from badgelink.assets.linkage.model.guards import EstimationError
 from badgelink.assets.linkage.model.layout import Layout
@@ -61,6 +62,7 @@ COMPUTED = {
     "badge": "nullif(ltrim(lower(badge_id), '0'), '')",  # Excel drops leading zeros
     "registration_id": "nullif(ltrim(lower(registration_id), '0'), '')",
 }
+IS_BLANK = "coalesce(first_name, last_name, full_name) is null"
 DAY = "(coalesce(registered_at::date, make_date(edition_year, 7, 1)) - date '1970-01-01')::integer"
 
 
@@ -158,6 +160,45 @@ known_people = reading(*MATCHING)(load_people)
 match_outside = reading("registrations", "scan_weights")(match_rows)
 
 
+@dataclass(frozen=True)
+class LookUp:
+    """The known people, with the model that linked them. It too is slow to load, and serves any number of lists."""
+
+    known: KnownPeople
+    stints: Array  # the lead row of each registration's stint
+    layout: Layout
+    extras: Sequence[Extra]
+    weights: Mapping[Model, Weights]
+
+
+@reading(*MATCHING, "comparisons", *WEIGHTS)
+def prepare_look_up(parents: Parents) -> LookUp:
+    known, (layout, extras) = load_people(parents), read_comparisons(parents.read("comparisons"))
+    stints = read_leads(known.records, parents.read, "clusters", "stint_key")
+    return LookUp(known, stints, layout, extras, read_weights(layout, *map(parents.read, WEIGHTS)))
+
+
+@reading()
+def look_up_rows(parents: Parents, stored: LookUp, rows: pa.Table) -> pa.Table:
+    """Whom each of these rows may be. They have the columns of `registrations`, and belong to no show or edition."""
+    known = stored.known
+    refuse_too_many(known.records.registrations + len(rows))
+    expressions = CONTENT | COMPUTED | registration_content(stored.extras) | {"phone": known.phone}
+    expressions |= {
+        "show": "null::varchar",
+        "edition": "null::varchar",
+        "key": "registration_key",
+        "is_blank": IS_BLANK,
+    }
+    expressions["day"] = f"if(registered_at is null, null, {DAY})"
+    columns = ", ".join(f'{expression} as "{name}"' for name, expression in expressions.items())
+    outside = parents.db.from_arrow(rows).select(columns).order("key").to_arrow_table()
+    comparer = Comparer(
+        replace(with_outside(known.records, outside), extras=stored.extras), stored.layout, parents.workers
+    )
+    return look_up(comparer, stored.weights, known.people, stored.stints, outside["day"])
+
+
 def matcher_for(parents: Parents, known: KnownPeople, scans: pa.Table) -> Matcher:
     refuse_too_many(known.records.registrations + len(scans))
     given, expressions = parents.db.from_arrow(scans), CONTENT | COMPUTED | {"phone": known.phone}
@@ -188,6 +229,12 @@ def phone_column(parents: Parents) -> str:
 
 def extra_fields(extra: Mapping[str, str]) -> list[Extra]:
     return [Extra(f"extra_{number}", heading, kind) for number, (heading, kind) in enumerate(sorted(extra.items()), 1)]
+
+
+def registration_content(extras: Sequence[Extra]) -> dict[str, str]:
+    """SQL for what a registration says beyond CONTENT."""
+    values = {each.column: f"extra_keys[{each.column.removeprefix('extra_')}]" for each in extras}
+    return {"day": DAY, "attendee_type": "lower(attendee_type)", **values}
 
 
 def place_columns(content: Mapping[str, str], key: str) -> list[str]:

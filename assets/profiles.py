@@ -19,12 +19,13 @@ from badgelink.assets.linkage.profile.records import PROFILE, load_records
 from badgelink.assets.linking import (
     COMPUTED,
     CONTENT,
-    DAY,
+    IS_BLANK,
     Parents,
     extra_fields,
     phone_column,
     place_columns,
     refuse_too_many,
+    registration_content,
     row_order,
 )
 from badgelink.assets.schemas import profiles as models
@@ -43,10 +44,10 @@ from badgelink.assets.working.linking_assets import linking_asset
 )
 def profiles(parents: Parents, extra: Mapping[str, str]) -> Tables:
     """Codes the registrations, and learns their employers, shared contacts and name variants."""
-    extras = {each.column: f"extra_keys[{number}]" for number, each in enumerate(extra_fields(extra), 1)}
-    content = CONTENT | {"day": DAY, "attendee_type": "lower(attendee_type)"} | extras
+    extras = extra_fields(extra)
+    content = CONTENT | registration_content(extras)
     columns = content | COMPUTED | {"phone": phone_column(parents), "key": "registration_key"}
-    columns["is_blank"] = "coalesce(first_name, last_name, full_name) is null"
+    columns["is_blank"] = IS_BLANK
 
     def read(*expressions: str) -> pa.Table:
         """Columns are read one at a time and must line up. DuckDB may plan an expression as a join, which shuffles."""
@@ -58,7 +59,7 @@ def profiles(parents: Parents, extra: Mapping[str, str]) -> Tables:
         "surname": parents.read("surname_frequencies", "surname_key", "people"),
         "company": parents.read("employer_frequencies", "company_key", "people"),
     }
-    portfolio = Portfolio(lambda name: read(columns[name])[0], order, list(extras), counted)
+    portfolio = Portfolio(lambda name: read(columns[name])[0], order, [each.column for each in extras], counted)
     return learn_profile(portfolio, parents.workers)
 
 

@@ -1,7 +1,7 @@
 """A list that is in no portfolio, from a file or a table: read like a registration export, and kept as it came."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
 from typing import Any, Protocol
@@ -75,9 +75,16 @@ def read_list(source: Source, settings: Settings, number: int = 1) -> OwnList:
         own, lines = pa.table(sheet.columns, names=sheet.headings).filter(has_value), sheet.lines[has_value]
     else:
         raise BadgelinkError(f"{name} is not a file. Name a list with a row for each person.")
-    return OwnList(name, own, lines, export_of(tidied(file.path, sheet), edition, file, settings))
+    export = export_of(tidied(file.path, sheet), edition, file, settings)
+    # Every row is answered, so a list's own ids, which may be missing or repeated, play no part.
+    rows = _with(export.rows, "registration_id", export.rows["source_line"].cast(pa.string()))
+    return OwnList(name, own, lines, replace(export, rows=rows))
 
 
 def with_keys(rows: pa.Table, keys: NDArray[np.integer]) -> pa.Table:
     """Raw registrations under these keys. They last for one call, as nothing is stored."""
-    return rows.set_column(rows.column_names.index("registration_key"), "registration_key", pa.array(keys, pa.int64()))
+    return _with(rows, "registration_key", pa.array(keys, pa.int64()))
+
+
+def _with(rows: pa.Table, name: str, column: pa.Array | pa.ChunkedArray) -> pa.Table:
+    return rows.set_column(rows.column_names.index(name), name, column)

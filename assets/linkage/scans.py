@@ -118,7 +118,7 @@ class Matcher:
         scan, person = unpack(pairs)
         compared = self._compare(*self._groups(person), scan, person)
         scores = score(layout, {SCANS: weights}, compared, self._crowds(scan))
-        ranks, probabilities, rival_bits, is_decided = _ranked(scores.total, scan - len(self.people), ruled)
+        ranks, probabilities, rival_bits, is_decided = ranked(scores.total, scan - len(self.people), ruled)
         registration = self._registration(scan, person)
         table = pa.table(
             {
@@ -133,7 +133,7 @@ class Matcher:
             }
         )
         order = np.lexsort((ranks, scan))
-        kept = order[((ranks <= _ALWAYS_KEPT) | (probabilities >= _WORTH_KEEPING))[order]]
+        kept = order[is_worth_keeping(ranks, probabilities)[order]]
         return {"scan_candidates": table.take(kept), "decision_conflicts": rulings.conflicts}
 
     @property
@@ -218,7 +218,11 @@ def _with_badge_alone(layout: Layout, fit: Fit, own: float, checked: int) -> Fit
     return replace(fit, m=m, u=u, bits=bits)
 
 
-def _ranked(scores: Array, owner: Array, ruled: Array) -> tuple[Array, Array, Array, Array]:
+def is_worth_keeping(ranks: Array, probabilities: Array) -> Array:
+    return (ranks <= _ALWAYS_KEPT) | (probabilities >= _WORTH_KEEPING)
+
+
+def ranked(scores: Array, owner: Array, ruled: Array) -> tuple[Array, Array, Array, Array]:
     """Each candidate's rank, probability and discount for rivals, and whether a reviewer set that probability.
 
     `owner` numbers the scans, and `ruled` is what a reviewer said of the candidate: 1 yes, -1 no, 0 nothing.

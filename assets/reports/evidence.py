@@ -7,6 +7,8 @@ from typing import Any
 
 import duckdb
 
+Levels = dict[tuple[str, str, int], list[Any]]  # the words and weights of each level, by model, comparison and number
+
 
 @dataclass(frozen=True)
 class Part:
@@ -32,12 +34,12 @@ class Evidence:
 
 def pair_evidence(db: duckdb.DuckDBPyConnection, pair_id: int) -> Evidence:
     pair = _row(db, "select * from scored_pairs where pair_id = ?", [pair_id])
-    return _evidence(db, pair["model"], pair)
+    return evidence_of(levels_of(db), pair["model"], pair)
 
 
 def scan_evidence(db: duckdb.DuckDBPyConnection, scan_key: int, registration_key: int) -> Evidence:
     sql = "select * from scan_candidates where scan_key = ? and registration_key = ?"
-    return _evidence(db, "scan", _row(db, sql, [scan_key, registration_key]))
+    return evidence_of(levels_of(db), "scan", _row(db, sql, [scan_key, registration_key]))
 
 
 def pair_between(db: duckdb.DuckDBPyConnection, left_key: int, right_key: int) -> int | None:
@@ -77,16 +79,17 @@ def _row(db: duckdb.DuckDBPyConnection, sql: str, parameters: list[int]) -> dict
     return dict(zip([column[0] for column in result.description], result.fetchall()[0], strict=True))
 
 
-def _evidence(db: duckdb.DuckDBPyConnection, model: str, pair: dict[str, Any]) -> Evidence:
-    levels = db.execute(
-        "select comparison, level, field, level_name, m, u, is_value_specific from match_weights where model = ?",
-        [model],
-    )
-    weights = {(comparison, level): rest for comparison, level, *rest in levels.fetchall()}
+def levels_of(db: duckdb.DuckDBPyConnection) -> Levels:
+    rows = db.execute("select model, comparison, level, field, level_name, m, u, is_value_specific from match_weights")
+    return {(model, comparison, level): rest for model, comparison, level, *rest in rows.fetchall()}
+
+
+def evidence_of(levels: Levels, model: str, pair: dict[str, Any]) -> Evidence:
+    """The sum behind one row of scores."""
     parts = []
     for comparison in (column.removesuffix("_level") for column in pair if column.endswith("_level")):
         number, bits = pair[f"{comparison}_level"], pair[f"{comparison}_bits"]
-        field, level, m, u, is_value_specific = weights[comparison, number]
+        field, level, m, u, is_value_specific = levels[model, comparison, number]
         if number == 0:
             m = u = None
         elif is_value_specific or abs(math.log2(m / u) - float(bits)) > 0.01:

@@ -29,7 +29,6 @@ class CareerWeights(Weights):
     class Config:
         name = "career_weights"
         unique = ["model", "comparison", "level"]
-        metadata = PRIVATE
 
 
 class CareerScores(Scores):

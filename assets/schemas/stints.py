@@ -44,7 +44,6 @@ class EmployerWeights(Weights):
     class Config:
         name = "employer_weights"
         unique = ["model", "comparison", "level"]
-        metadata = PRIVATE
 
 
 class EmployerScores(Scores):

@@ -56,6 +56,21 @@ def across_employers(extras: Sequence[Extra]) -> list[Rule]:
     ]
 
 
+def for_lists(extras: Sequence[Extra]) -> list[Rule]:
+    """For a row from outside against everybody known, at any employer."""
+    return [
+        *by_contact(),
+        Rule("name", ("surname_key", "given_key"), ("function", "country")),
+        Rule("surname and employer", ("surname_key", "employer"), ("given_initial", "given_key")),
+        Rule("first name and employer", ("given_key", "employer"), ("surname_initial", "function")),
+        Rule("surname and city", ("surname_key", "city", "given_initial"), ("given_key",)),
+        Rule("surname and postcode", ("surname_key", "postcode"), ("given_initial",)),
+        Rule("first name and postcode", ("given_key", "postcode"), ("surname_initial",)),
+        Rule("one-word name", ("only_word",), ("function", "city")),
+        *_extras(extras),
+    ]
+
+
 def for_scans() -> list[Rule]:
     return [
         Rule("badge", ("badge",), _BY_NAME),

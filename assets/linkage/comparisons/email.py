@@ -35,7 +35,9 @@ def _judge(column: str, pairs: Pairs, workplaces: Workplaces, given: Verdict, su
     near = np.flatnonzero(at_one_domain & are_named_alike)
     near = near[mailboxes.distance(x[near], y[near], 1) == 1]
     level[unequal[near[mailboxes.letters_differ(x[near], y[near])]]] = TYPO
-    is_vetted = (a == b) & pairs.are_registrations[pair] & (column == "webmail")
+    # The profile vets an address by the names that use it. An outside row with no name adds none that it has not seen.
+    has_no_new_name = pairs.are_registrations | ((given.levels == 0) & (surname.levels == 0))
+    is_vetted = (a == b) & has_no_new_name[pair] & (column == "webmail")
     verdict = pairs.strongest(pair, level, one_in_all(records) * np.where(is_vetted, _LENT_UNSEEN, 1))
     # The same mailbox at another of an employer's domains says nothing: a rebrand, or a namesake.
     is_rebranded = (x == y) & workplaces.are_colleagues[pair[unequal]] & (column == "work_email")

@@ -117,6 +117,8 @@ def _add_names(records: Records, outside: pa.Table, new: dict[str, Array]) -> di
     new["given"], new["surname"] = (part[len(near) :] for part in turned)
     placeholders = pack(*(rows[part][rows["is_placeholder"] & (rows["surname"] >= 0)] for part in NAME_FIELDS))
     new["is_placeholder"] = np.isin(pack(new["given"], new["surname"]), placeholders)
+    if "is_blank" in outside.column_names:  # "Guest" in a list is a seat, booked under somebody else's address
+        new["is_placeholder"] |= (new["given"] < 0) & (new["surname"] < 0) & ~outside["is_blank"].to_numpy()
     return names
 
 
