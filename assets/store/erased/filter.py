@@ -123,7 +123,7 @@ def _mark(db: DuckDBPyConnection, verdicts: Mapping[Place, bool]) -> None:
 def _by_hashes(db: DuckDBPyConnection, erased: Erased, rows: str, scopes: Mapping[str, set[str]]) -> Iterator[Match]:
     wanted = {EVERYWHERE}.union(*scopes.values())
     if among := [each for each in erased.hashes if each.scope in wanted]:
-        for clue in _readings(clues_of(db, rows, among)):
+        for clue in _readings(clues_of(db, rows, among, scopes)):
             for found in hashes_to_seek(clue, erased.salt, scopes[clue.edition]):
                 if found in erased.hashes:
                     yield Match(clue.place, clue.kind, found.scope, erased.hashes[found])

@@ -6,9 +6,10 @@ read, by rules that must never change, and not from the matching keys.
 """
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
+import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
 from badgelink.assets.store.erased.names import kept_forms, sought_forms
@@ -82,7 +83,11 @@ ADDRESS = "address"  # the person's own, which needs no name
 BORROWED = "borrowed"  # somebody else's row, which stays but loses the erased person's address
 
 
-_BUCKET = "(md5_number(concat_ws('/', getvariable('salt'), kind, value)) & 65535)::integer"
+# A clue's bucket is a hash of it without the name, by which nearly every row is passed over in SQL. It is short,
+# or trying every phone number or company would find the erased one. Addresses are too many to try.
+_BUCKET = """(md5_number(concat_ws('/', getvariable('salt'), kind, value))
+    & if(kind = 'email', 4294967295, 65535)::uhugeint)::bigint * 8
+    + list_position(['email', 'phone', 'employer', 'details', 'time', 'id'], kind)"""
 
 
 def define_clues(db: DuckDBPyConnection, salt: str) -> None:
@@ -106,21 +111,36 @@ def in_one_shape(prefix: str = "") -> str:
     )
 
 
-def clues_of(db: DuckDBPyConnection, rows: str, among: Iterable[Hash] | None = None) -> list[Clue]:
-    """The clues of `rows`, which is SQL in the shape of `in_one_shape`. With `among`, only those that may match one."""
+def clues_of(
+    db: DuckDBPyConnection,
+    rows: str,
+    among: Iterable[Hash] | None = None,
+    names: Mapping[str, Collection[str]] | None = None,
+) -> list[Clue]:
+    """The clues of `rows`, which is SQL in the shape of `in_one_shape`.
+
+    With `among`, only those that may match one of these hashes. `names` are those that each edition has had.
+    """
     kinds, condition = _EVERYWHERE | _IN_EDITION, "true"
     if among is not None:
-        wanted = {(each.scope == EVERYWHERE, each.bucket) for each in among}
-        kinds = kinds if any(not is_everywhere for is_everywhere, _ in wanted) else _EVERYWHERE
-        condition = f"bucket in (select unnest('{sorted({bucket for _, bucket in wanted})}'::integer[]))"
+        editions: dict[str, set[str]] = {}
+        for edition, scopes in (names or {}).items():
+            for scope in scopes:
+                editions.setdefault(scope, set()).add(edition)
+        wanted = {(edition, each.bucket) for each in among for edition in editions.get(each.scope, [each.scope])}
+        columns: list[list] = [[edition for edition, _ in wanted], [bucket for _, bucket in wanted]]
+        db.register("buckets", pa.table(columns, schema=pa.schema({"scope": pa.string(), "bucket": pa.int64()})))
+        kinds = kinds if set(columns[0]) - {EVERYWHERE} else _EVERYWHERE
+        scope = f"if(kind in {tuple(_EVERYWHERE)}, '{EVERYWHERE}', edition)"
+        condition = f"exists (from buckets b where b.bucket = clues.bucket and b.scope = {scope})"
     values = ", ".join(f'{value} as "{kind}"' for kind, value in kinds.items())
     query = f"""
-        select source_file, source_line, edition, names, kind, value,
-            {_BUCKET} as bucket
-        from (
-            unpivot (select source_file, source_line, edition, names, {values} from ({rows}))
-            on columns(* exclude (source_file, source_line, edition, names)) into name kind value value)
-        where {condition}"""
+        with clues as (
+            select source_file, source_line, edition, names, kind, value, {_BUCKET} as bucket
+            from (
+                unpivot (select source_file, source_line, edition, names, {values} from ({rows}))
+                on columns(* exclude (source_file, source_line, edition, names)) into name kind value value))
+        from clues where {condition}"""
     return list(map(Clue._make, db.execute(query).fetchall()))
 
 

@@ -2,7 +2,7 @@
 -- version 1. The rules that made a hash are frozen, so other rules need another table.
 create table erased_hashes (
     scope text not null,  -- the show/edition in which the hash counts, or '' for all
-    bucket integer not null,  -- 16 bits of hash of the contact or id alone, to pass over nearly every row quickly
+    bucket integer not null,  -- a short hash of the contact or id alone, to pass over nearly every row quickly
     hash blob not null,
     erased_on text not null,  -- the date of the latest erasure that made it
     primary key (scope, bucket, hash)
