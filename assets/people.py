@@ -2,6 +2,7 @@
 
 import pyarrow as pa
 
+from badgelink.assets.intake.opt_outs import read_opt_outs
 from badgelink.assets.linkage import careers as across_employers
 from badgelink.assets.linkage.arrays.columns import Tables
 from badgelink.assets.linkage.model.bits import least_score
@@ -10,9 +11,12 @@ from badgelink.assets.linkage.model.model_tables import (
     weight_table,
 )
 from badgelink.assets.linking import COMPARING, WEIGHTS, Parents
+from badgelink.assets.normalising import normalise
 from badgelink.assets.schemas import people as models
+from badgelink.assets.schemas.tables import arrow_schema
 from badgelink.assets.store import refusals
 from badgelink.assets.store.identity.person_ids import assign_person_ids
+from badgelink.assets.store.opt_outs import apply_opt_outs
 from badgelink.assets.working.linking_assets import linking_asset
 from badgelink.assets.working.steps import table_asset
 from badgelink.assets.working.work import Work
@@ -79,9 +83,17 @@ def person_ids(work: Work) -> Tables:
     return assign_person_ids(work.warehouse, work.db, work.db.table("clusters").to_arrow_table())
 
 
+@table_asset(models.OptOuts, parents=["registrations", "registration_people"], group="people", uses=["opt-outs"])
+def opt_outs(work: Work) -> Tables:
+    """Finds the people whom the opt-out lists name, and stores their refusals."""
+    if not len(listed := read_opt_outs(work.data)):
+        return {"opt_outs": arrow_schema(models.OptOuts.to_schema()).empty_table()}
+    return {"opt_outs": apply_opt_outs(work.warehouse, work.db, normalise(listed))}
+
+
 @table_asset(
     models.RememberedRefusals,
-    parents=["registrations", "registration_people", "person_redirects"],
+    parents=["registrations", "registration_people", "person_redirects", "opt_outs"],
     group="people",
     uses=["store"],
 )

@@ -49,6 +49,11 @@ def connect(database: Path | None = None, *, read_only: bool = False) -> duckdb.
     return db
 
 
+def has_table(db: duckdb.DuckDBPyConnection, name: str) -> bool:
+    """A database that an earlier release published may lack some."""
+    return (name,) in db.execute("show tables").fetchall()
+
+
 @dataclass(frozen=True)
 class Warehouse:
     folder: Path

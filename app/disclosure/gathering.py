@@ -79,6 +79,7 @@ _SECTIONS = {
         select 'sharing with exhibitors' as purpose, "show", edition from standing_consents
         where person_id = getvariable('person') group by all order by edition, "show" """,
     "refusals": "select * exclude (person_id) from refusals where person_id = getvariable('person') order by all",
+    "opt_out_lists": "select * exclude (person_id) from opt_outs where person_id = getvariable('person') order by all",
     "scans": _as_read("near_scans where is_theirs"),
 }
 

@@ -14,6 +14,7 @@ _SECTIONS = {
     "scans": ("Scans of your badge", "What exhibitors recorded at their stands, with any notes of their own."),
     "standing_consents": ("Consents that stand", "Your answer on each registration is shown with it, above."),
     "refusals": ("Refusals", "A refusal is remembered until you say yes again."),
+    "opt_out_lists": ("Opt-out lists that name you", "While one does, your details go to no exhibitor and no mailing."),
     "given_to_exhibitors": ("Exhibitors who were given your details", "Each time that a file was written for one."),
     "derived_values": ("What was worked out about you", "Your role and seniority at each edition, and from what."),
     "merges": (

@@ -3,8 +3,10 @@
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
+from badgelink.assets.warehouse import has_table
+
 # In the order in which a CRM can apply them: a record is made before another is merged into it.
-KINDS = ("new", "split", "merge", "redirect", "absent", "erasure")
+KINDS = ("new", "split", "merge", "redirect", "opt-out", "absent", "erasure")
 
 _CHANGES = f"""
 with exported as (select distinct person_id from last_holdings),
@@ -23,6 +25,8 @@ changes as (
     select if(old_person_id in (from exported), 'merge', 'redirect'), person_id, old_person_id
     from (from now_redirects except from last_redirects)
     union all
+    select 'opt-out', person_id, null from now_opt_outs anti join last_opt_outs using (person_id)
+    union all
     select 'absent', person_id, null from exported
     anti join people using (person_id) anti join now_erasures using (person_id)
     anti join now_redirects on old_person_id = exported.person_id
@@ -34,7 +38,9 @@ from changes order by list_position({list(KINDS)}, change), person_id, old_perso
 
 
 def snapshot(db: DuckDBPyConnection, erasures: pa.Table) -> dict[str, pa.Table]:
+    listed = "opt_outs" if has_table(db, "opt_outs") else "people where false"
     return {
+        "opt_outs": db.sql(f"select distinct person_id from {listed}").to_arrow_table(),
         "holdings": db.sql("select registration_key, person_id from registration_people").to_arrow_table(),
         "redirects": db.sql("select old_person_id, person_id from person_redirects").to_arrow_table(),
         "erasures": erasures,

@@ -15,6 +15,7 @@ SUFFIXES = (".csv", ".tsv", ".xlsx", ".parquet")
 LAYOUT = "<show>/<edition>/registrations.csv, where the edition's name starts with its year"
 Kind = Literal["registrations", "scans", "other"]
 
+_OPT_OUTS = re.compile(r"opt[-_ ]?outs?", re.IGNORECASE)
 _YEAR = re.compile(r"[0-9]{4}")
 # What Office, LibreOffice, Windows and macOS leave beside a user's files.
 _LITTER = re.compile(r"~\$|\.|thumbs\.db$|desktop\.ini$|__macosx$", re.IGNORECASE)
@@ -69,7 +70,14 @@ def find_editions(data: Path) -> list[Edition]:
 def stray_files(data: Path) -> list[str]:
     """The files that belong to no edition, and so are not read."""
     placed = {file.path for edition in find_editions(data) for file in edition.files} | {data / SETTINGS_FILE}
+    placed |= {file.path for file in opt_out_files(data)}
     return [_text(path.relative_to(data).as_posix()) for path in _files(data) if path not in placed]
+
+
+def opt_out_files(data: Path) -> tuple[SourceFile, ...]:
+    """Every file in the folder `opt-outs`, whatever its form."""
+    paths = (path for folder in _folders(data) if _OPT_OUTS.fullmatch(folder.name) for path in _files(folder))
+    return tuple(SourceFile(path, _text(path.relative_to(data).as_posix()), "other") for path in paths)
 
 
 def _edition(data: Path, folder: Path) -> Edition:

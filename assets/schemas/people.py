@@ -151,6 +151,17 @@ class PersonRedirects(Table):
         name = "person_redirects"
 
 
+class OptOuts(Table):
+    """One row for each person and each line of an opt-out list that names them."""
+
+    person_id: str = Field(description="The person.")
+    source_file: str = Field(description="The list's path within the data folder.")
+    source_line: Int32 = Field(ge=1, description="The line of the list.")
+
+    class Config:
+        name = "opt_outs"
+
+
 class RememberedRefusals(Table):
     """Every refusal that was ever read, whether or not its row is still in the input, under each person whose it may
     be.

@@ -82,6 +82,11 @@ def remember_refusals(store: Connection, registrations: pa.Table, known_keys: pa
     store.executemany(_SAVE, [(key, purpose, *latest[key], False) for key, purpose, *_ in turned if key in latest])
 
 
+def save_refusals(store: Connection, refusals: Iterable[tuple[int, str, int, int | None, bool]]) -> None:
+    """Each is a row of the store's table `refusals`."""
+    store.executemany(_SAVE, refusals)
+
+
 def _keys(db: DuckDBPyConnection, which: str) -> list[int]:
     return db.sql(f"select registration_key from rows {which}").to_arrow_table()[0].to_pylist()
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from badgelink.assets.intake.editions import Edition, stray_files
+from badgelink.assets.intake.editions import Edition, opt_out_files, stray_files
 from badgelink.assets.store.database import revision
 from badgelink.assets.store.decisions import current_decisions
 from badgelink.assets.store.erasures import erasures_version
@@ -21,6 +21,7 @@ INPUTS: dict[str, Callable[[Work], object]] = {
     "m_from": lambda work: work.settings.model.m_from,
     "all settings": lambda work: work.settings.model_dump(exclude={"schedule"}),
     "data folder": lambda work: (str(work.data), unread_files(work)),
+    "opt-outs": lambda work: Edition("", "", opt_out_files(work.data)).fingerprint,
     "erasures": lambda work: erasures_version(work.warehouse),
     "decisions": lambda work: current_decisions(work.warehouse),
     "labels": lambda work: current_labels(work.warehouse),
