@@ -29,8 +29,9 @@ def test_a_filed_file_gets_the_runs_own_answer(fair, ask, tmp_path, edition):
 
 
 def test_a_new_file_is_answered_with_its_own_titles_and_the_warehouse_stays_as_it_was(fair, ask, tmp_path):
-    def stored():
-        return {path: path.read_bytes() for path in fair.warehouse.folder.iterdir() if path.is_file()}
+    def stored():  # but for the store, which notes whose details were handed over
+        files = [path for path in fair.warehouse.folder.iterdir() if path.is_file() and path != fair.warehouse.store]
+        return {path: path.read_bytes() for path in files}
 
     before = stored()
     rows = [("n1", "Vantongeren, Leopold", "WEFTLY LTD", "Regional Procurement Director"), ("n2", "Nev Ermet", "", "")]
