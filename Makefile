@@ -8,6 +8,7 @@ PIP := $(BIN)/python -m pip --disable-pip-version-check --quiet
 PEER := build/splink
 # mypy and the import rules cannot follow setuptools' mapping of folders to `badgelink.*`, but they follow links.
 LINKS := $(addprefix build/source/badgelink/,app assets dbt_project orchestration)
+API_LINK := build/source/badgelink/__init__.py
 
 .PHONY: run test lint bench setup lock clean
 
@@ -17,7 +18,7 @@ run: setup
 test: setup
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
 
-lint: setup | $(LINKS)
+lint: setup | $(LINKS) $(API_LINK)
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	MYPYPATH=build/source $(BIN)/mypy --package badgelink --package benchmarks
@@ -28,7 +29,7 @@ bench: setup $(PEER)/.installed
 
 setup: $(VENV)/.installed
 
-$(VENV)/.installed: requirements.lock
+$(VENV)/.installed: requirements.lock pyproject.toml
 	$(PYTHON) -m venv $(VENV)
 	$(PIP) install --no-deps --requirement requirements.lock --editable .
 	touch $@
@@ -42,6 +43,10 @@ $(PEER)/.installed: benchmarks/peer/requirements.txt
 $(LINKS):
 	mkdir -p $(@D)
 	ln -sfn ../../../$(@F) $@
+
+$(API_LINK):
+	mkdir -p $(@D)
+	ln -sfn ../../../api/$(@F) $@
 
 # After a change to the dependencies in pyproject.toml. Needs uv. ARGS=--upgrade moves the other pins too.
 lock:

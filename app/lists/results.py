@@ -56,6 +56,8 @@ def write(sheets: Mapping[str, pa.Table], path: Path, inputs: Iterable[Path]) ->
     """A workbook takes every sheet, and any other format the first."""
     check_destination(path, inputs)
     rows = next(iter(sheets.values()))
+    if path.suffix.lower() != ".parquet" and (nested := [f.name for f in rows.schema if pa.types.is_struct(f.type)]):
+        raise BadgelinkError(f"{path} has no cells for the structures in {listed(nested)}. Write a .parquet file.")
     match path.suffix.lower():
         case ".xlsx":
             write_workbook(sheets, path)

@@ -65,7 +65,7 @@ def read_list(source: Source, settings: Settings, number: int = 1) -> OwnList:
     file = SourceFile(Path(name), Path(name).name, "registrations")
     edition = Edition("", f"{date.today().year}-{number}", (file,))
     if path is None:
-        own = pa.table(source)
+        own = _table_of(source)
         sheet = sheet_of(own)
         lines = sheet.lines
     elif path.is_file():
@@ -84,6 +84,22 @@ def read_list(source: Source, settings: Settings, number: int = 1) -> OwnList:
 def with_keys(rows: pa.Table, keys: NDArray[np.integer]) -> pa.Table:
     """Raw registrations under these keys. They last for one call, as nothing is stored."""
     return _with(rows, "registration_key", pa.array(keys, pa.int64()))
+
+
+def _table_of(source: Source) -> pa.Table:
+    table = pa.table(source)
+    return pa.table([column.cast(_plain(column.type)) for column in table.columns], names=table.column_names)
+
+
+def _plain(kind: pa.DataType) -> pa.DataType:
+    """The type with ordinary text for Polars' string views, which Arrow can seldom decode or write."""
+    if pa.types.is_dictionary(kind):
+        return pa.dictionary(kind.index_type, _plain(kind.value_type), kind.ordered)
+    if pa.types.is_large_list(kind):
+        return pa.large_list(_plain(kind.value_type))
+    if pa.types.is_struct(kind):
+        return pa.struct([field.with_type(_plain(field.type)) for field in kind])
+    return pa.string() if pa.types.is_string_view(kind) else kind
 
 
 def _with(rows: pa.Table, name: str, column: pa.Array | pa.ChunkedArray) -> pa.Table:

@@ -34,8 +34,6 @@ def sheet_of(table: pa.Table) -> Sheet:
 
 
 def _text(column: Column) -> Column:
-    if pa.types.is_dictionary(column.type):  # Arrow cannot decode Polars' categories in one step
-        column = column.cast(pa.dictionary(column.type.index_type, pa.string()))
     if pa.types.is_floating(column.type):
         # Whole numbers with gaps are often stored as floats, whose usual spelling would spoil a phone number.
         number = pc.if_else(pc.is_finite(column), column, None).cast(pa.float64())
