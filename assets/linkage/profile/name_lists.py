@@ -5,6 +5,7 @@ from functools import cache
 from importlib import import_module
 
 import pyarrow as pa
+import pyarrow.compute as pc
 from anyascii import anyascii
 from nicknames import NickNamer
 
@@ -20,7 +21,8 @@ def ordinary_names(is_given: bool) -> pa.Array:
         for listed in (getattr(provider, name, ()) for name in lists):
             if not isinstance(listed, property):  # a few locales compute one list from the others
                 names.update(listed)
-    return pa.array(sorted({anyascii(name).lower().replace("'", "").replace("-", " ") for name in names}))
+    latin = pc.ascii_lower(pa.array([name if name.isascii() else anyascii(name) for name in names]))
+    return pc.replace_substring(pc.replace_substring(latin, "'", ""), "-", " ").unique().sort()
 
 
 @cache

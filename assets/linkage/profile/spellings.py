@@ -1,7 +1,7 @@
 """Every spelling of a name in the portfolio, and what can be told from the letters alone."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 import pyarrow as pa
@@ -141,7 +141,8 @@ class Spellings:
 
     def are_ordinary(self, is_given: bool) -> Array:
         """Whether a library lists each text as a first name, or as a surname."""
-        return np.isin(np.arange(len(self)), self._codes_of(ordinary_names(is_given))) & ~self.is_initial
+        is_listed = pc.is_in(self.texts.texts, value_set=_ordinary_respelt(is_given))
+        return is_listed.to_numpy(zero_copy_only=False) & ~self.is_initial
 
     def _codes_of(self, names: pa.Array) -> Array:
         codes, listed = _respelt(names)
@@ -154,6 +155,11 @@ class Spellings:
         for pattern, replacement in rules.items():
             texts = pc.replace_substring_regex(texts, pattern, replacement)
         return pc.equal(texts[: len(a)], texts[len(a) :]).to_numpy(zero_copy_only=False)
+
+
+@cache
+def _ordinary_respelt(is_given: bool) -> pa.Array:
+    return _respelt(ordinary_names(is_given))[1].texts
 
 
 def _respelt(texts: pa.Array) -> tuple[Array, Vocabulary]:
