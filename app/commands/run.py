@@ -39,14 +39,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from badgelink.assets.intake.editions import LAYOUT, find_editions
+    from badgelink.assets.intake.editions import find_editions
+    from badgelink.assets.intake.filing import filing_advice
     from badgelink.assets.settings import load_settings
     from badgelink.assets.warehouse import Warehouse
     from badgelink.assets.working.inputs import everything_version
     from badgelink.assets.working.opening import open_work
 
     if not find_editions(args.data):
-        raise BadgelinkError(f"{args.data} holds no exports. Save each one in it as {LAYOUT}.")
+        raise BadgelinkError(filing_advice(args.data))
     settings, warehouse = load_settings(args.data).merging_at(args.merge_at), Warehouse(args.warehouse)
     with open_work(args.data, warehouse, settings, afresh=args.rebuild) as work:
         editions = _chosen(work.known_editions, args.only)

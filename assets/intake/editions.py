@@ -10,6 +10,7 @@ from typing import Literal
 
 from badgelink.assets.errors import BadgelinkError
 from badgelink.assets.intake.fields import SETTINGS_FILE
+from badgelink.assets.intake.file_names import suggests_others
 
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".parquet")
 LAYOUT = "<show>/<edition>/registrations.csv, where the edition's name starts with its year"
@@ -97,8 +98,8 @@ def _kind(within_edition: Path) -> Kind:
     *folders, name = (part.lower() for part in within_edition.parts)
     if name.endswith(SUFFIXES) and folders == ["scans"]:
         return "scans"
-    if name.endswith(SUFFIXES) and not folders and name.startswith("registrations"):
-        return "registrations"
+    if name.endswith(SUFFIXES) and not folders and not suggests_others(name):
+        return "registrations"  # unless `choosing.py` finds otherwise, on reading it
     return "other"
 
 

@@ -9,15 +9,17 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from badgelink.assets.intake.editions import SUFFIXES, Edition, SourceFile
+from badgelink.assets.intake.choosing import read_exports
+from badgelink.assets.intake.editions import Edition, SourceFile
 from badgelink.assets.intake.exhibitors import assign
-from badgelink.assets.intake.exports import Export, read_export
+from badgelink.assets.intake.exports import Export
 from badgelink.assets.intake.repeats import settle
 from badgelink.assets.intake.tables import SCHEMAS, table_of
 from badgelink.assets.intake.updates import apply_updates
 from badgelink.assets.settings import Settings
 
 _ID_COLUMNS = {"registrations": "registration_id", "scans": "scan_id"}
+_UNREAD: dict[str, object] = {"kind": "other", "rows_read": 0, "rows_accepted": 0, "rows_rejected": 0}
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,7 @@ class EditionRows:
 
 
 def read_edition(edition: Edition, settings: Settings) -> EditionRows:
-    exports = {file: read_export(edition, file, settings) for file in edition.files if file.kind != "other"}
+    exports, unread = read_exports(edition, settings)
     exports |= _with_exhibitors({file: each for file, each in exports.items() if file.kind == "scans"}, settings)
     place = {"show": edition.show, "edition": edition.name}
     parts = {name: [schema.empty_table()] for name, schema in SCHEMAS.items()}
@@ -51,10 +53,10 @@ def read_edition(edition: Edition, settings: Settings) -> EditionRows:
         repeated.update({n["values"]: n["counts"] for n in pc.value_counts(repeats["source_file"]).to_pylist()})
         renamed.update(settled.renamed)
         outdated |= updated.notes
-    accounts = [
-        place | _account(file, exports.get(file), repeated[file.name], renamed[file.name], outdated.get(file.name))
-        for file in edition.files
-    ]
+    found = {file: _UNREAD | {"note": reason} for file, reason in unread.items()}
+    for file, export in exports.items():
+        found[file] = _account(file, export, repeated[file.name], renamed[file.name], outdated.get(file.name))
+    accounts = [place | {"source_file": file.name} | found[file] for file in edition.files]
     parts["source_files"].append(pa.Table.from_pylist(accounts, SCHEMAS["source_files"]))
     return EditionRows(**{name: pa.concat_tables(tables[1:] or tables) for name, tables in parts.items()})
 
@@ -81,14 +83,10 @@ def _lists(exports: Mapping[SourceFile, Export]) -> Iterator[tuple[str, dict[Pat
     return ((kind, files) for (kind, _), files in lists.items())
 
 
-def _account(
-    file: SourceFile, export: Export | None, repeated: int, renamed: int, outdated: str | None
-) -> dict[str, object]:
-    account = {"source_file": file.name, "kind": file.kind}
-    if export is None:
-        return account | {"rows_read": 0, "rows_accepted": 0, "rows_rejected": 0, "note": _why_not_read(file)}
+def _account(file: SourceFile, export: Export, repeated: int, renamed: int, outdated: str | None) -> dict[str, object]:
     shared = f"Rows that share an id with a different row, and were kept under a longer id: {renamed:,}."
-    return account | {
+    return {
+        "kind": file.kind,
         "exhibitor": export.exhibitor,
         "rows_read": export.rows_read,
         "rows_accepted": len(export.rows) - repeated,
@@ -97,9 +95,3 @@ def _account(
         "columns_ignored": export.columns_ignored or None,
         "note": " ".join(filter(None, [*export.notes, outdated, shared if renamed else None])) or None,
     }
-
-
-def _why_not_read(file: SourceFile) -> str:
-    if file.path.suffix.lower() in SUFFIXES:
-        return "Not read: an export's name starts with 'registrations', or it lies directly in the folder 'scans'."
-    return f"Not read: an export is saved as one of {', '.join(SUFFIXES)}."

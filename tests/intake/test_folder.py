@@ -2,6 +2,7 @@
 
 import pytest
 
+from badgelink.app.cli import main
 from badgelink.assets.errors import BadgelinkError
 from badgelink.assets.intake.editions import find_editions, stray_files
 from badgelink.assets.intake.reader import read_edition
@@ -36,11 +37,50 @@ def test_editions_are_found_and_every_other_file_is_named(tmp_path):
 
 def test_lock_files_are_ignored_and_unread_files_have_a_reason(read):
     litter = ["~$registrations.xlsx", "scans/~$acme.xlsx", "scans/._acme.csv", ".~lock.registrations.csv#", "Thumbs.db"]
-    result = read(dict.fromkeys(["registrations.csv", "visitors.csv", "scans/acme.xls", *litter], LIST))
+    result = read(dict.fromkeys(["registrations.csv", "speakers.csv", "scans/acme.xls", *litter], LIST))
     notes = {file["source_file"].removeprefix("expo/2025/"): file["note"] for file in result.files}
-    assert list(notes) == ["registrations.csv", "scans/acme.xls", "visitors.csv"]
+    assert list(notes) == ["registrations.csv", "scans/acme.xls", "speakers.csv"]
     assert ".xlsx" in notes["scans/acme.xls"]
-    assert "starts with 'registrations'" in notes["visitors.csv"]
+    assert "another kind of list" in notes["speakers.csv"]
+
+
+OTHER, BUDGET = "Name,Company\nBo Ek,Acme\n", "Item,Cost\nCarpet,900\n"
+
+
+@pytest.mark.parametrize(
+    ("exports", "others"),
+    [
+        ({"Attendee Report.csv": LIST}, {"budget.csv": BUDGET, "vips.csv": OTHER, "Visitor opt-outs.csv": LIST}),
+        ({"Teilnehmerliste.csv": LIST, "registrations.csv": OTHER}, {"visitor numbers.csv": BUDGET}),
+        ({"registrations.csv": LIST, "day 2.csv": LIST}, {"Invitations.csv": LIST, "old/visitors.csv": LIST}),
+        ({"export_8841.csv": LIST, "CompressorExpo.csv": LIST}, {"budget.csv": BUDGET, "empty.csv": ""}),
+        ({"registrations of speakers.csv": LIST}, {"press.csv": LIST, "acme_leads.csv": LIST}),
+        ({}, {"a.csv": LIST, "b.csv": OTHER}),
+    ],
+)
+def test_an_export_is_read_whatever_it_is_called_and_other_lists_are_not(read, exports, others):
+    files = {file["source_file"].removeprefix("expo/2025/"): file for file in read(exports | others).files}
+    assert {name for name, file in files.items() if file["rows_read"]} == exports.keys()
+    assert all(files[name]["kind"] == "other" and files[name]["note"].startswith("Not read: ") for name in others)
+
+
+def test_a_list_that_is_only_presumed_to_be_the_export_says_so(read):
+    assert "Read as registrations" in read({"export_8841.csv": LIST}).notes
+    assert not read({"Attendee Report.csv": LIST}).notes
+
+
+def test_a_folder_that_is_laid_out_otherwise_is_told_where_each_file_goes(tmp_path, capsys):
+    places = {
+        "FoodFair_2024_attendees.csv": "foodfair/2024/FoodFair_2024_attendees.csv",
+        "2025/packshow/registrations.csv": "packshow/2025/registrations.csv",
+        "2025/packshow/scans/acme.csv": "packshow/2025/scans/acme.csv",
+        "Visitor list.xlsx": "<show>/<year>/Visitor list.xlsx",
+        "speakers 2024.csv": "nowhere, unless its people registered",
+    }
+    write(tmp_path, *places, "notes.txt")
+    assert main(["run", str(tmp_path), "--warehouse", str(tmp_path / "warehouse")]) == 1
+    lines = (line.split("->") for line in capsys.readouterr().err.splitlines() if "->" in line)
+    assert {file.strip(): place.strip() for file, place in lines} == places
 
 
 def test_the_fingerprint_follows_the_files(tmp_path):
