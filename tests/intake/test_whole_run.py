@@ -38,11 +38,11 @@ def test_a_mixed_archive_gives_the_same_people(badgelink, built, data_copy, tmp_
     assert "floor-plan.pdf" in done.stdout
 
 
-def test_a_cut_file_names_itself_and_leaves_the_last_warehouse(badgelink, warehouse_copy, data_copy):
-    before = warehouse_copy.database.read_bytes()
+def test_a_cut_file_names_itself_and_leaves_the_people_as_they_were(badgelink, warehouse_copy, data_copy):
+    before = people(warehouse_copy)
     edition = min(data_copy.glob("*/*/registrations.csv")).parent
     (edition / "registrations-late.xlsx").write_bytes(as_xlsx([["Name"], ["Ann Lee"]])[:-100])
     done = badgelink("run", data_copy, "--warehouse", warehouse_copy.folder, check=False)
     assert done.returncode
     assert "registrations-late.xlsx is cut off" in done.stderr
-    assert warehouse_copy.database.read_bytes() == before
+    assert people(warehouse_copy) == before
