@@ -20,6 +20,13 @@ PLANS = (Plan(NEW, 60, "is_merged"), Plan(UNDONE, 30, "true"))
 SAMPLE_SIZE = sum(plan.share for plan in PLANS)
 OTHER_TERMS = {"prior_bits": "the prior", "rival_bits": "rival candidates"}
 
+# Two warehouses that were built apart may have given one key to two people, if ids were renumbered in between.
+SHARED = """
+select registration_key, person_id
+from registration_people join registrations as earlier using (registration_key) join later using (registration_key)
+where lower(earlier.last_name) is not distinct from lower(later.last_name) or earlier.email = later.email
+"""
+IS_SHARED = "registration_key in (select registration_key from shared)"
 # One merge for each two people whom the other warehouse keeps apart, however many of their pairs were joined.
 MERGED_ONLY_HERE = """
 select left_key, right_key, match_probability
@@ -77,8 +84,12 @@ order by change nulls last, abs(moved_bits) desc nulls last, left_id, right_id
 
 def crossed_pairs(before: DuckDBPyConnection, after: DuckDBPyConnection) -> Frame:
     """The merges that only one of the two made, among the registrations that both hold."""
-    for name, here, elsewhere in (("new_merges", after, before), ("undone_merges", before, after)):
-        people = elsewhere.sql("select registration_key, person_id from registration_people").to_arrow_table()
+    before.register("later", after.sql("select registration_key, last_name, email from registrations").to_arrow_table())
+    shared = before.sql(SHARED).to_arrow_table()
+    before.register("registration_people", shared)  # hides the stored table, so no other row of it is ever scored
+    after.register("shared", shared)
+    for name, here, elsewhere in (("new_merges", after, "shared"), ("undone_merges", before, "registration_people")):
+        people = after.sql(f"select registration_key, person_id from {elsewhere} where {IS_SHARED}").to_arrow_table()
         here.register("elsewhere", people)
         after.register(name, here.sql(MERGED_ONLY_HERE).to_arrow_table())
     pairs = "select *, true as is_merged from new_merges union all select *, false from undone_merges"

@@ -24,7 +24,8 @@ def planted(merge_at, pairs):
         select key as registration_key, if(outcome = 'merged', n, key)::text as person_id
         from pairs, unnest([n, -n]) as keys(key);
         create table registrations as
-        select registration_key, 's' as "show", '2026' as edition, registration_key::text as registration_id
+        select registration_key, 's' as "show", '2026' as edition, registration_key::text as registration_id,
+            'Name ' || registration_key as last_name, null::text as email
         from registration_people;
         create table scored_pairs as
         select n as pair_id, n as left_key, -n as right_key, outcome, name_bits, domain_bits,
@@ -33,6 +34,13 @@ def planted(merge_at, pairs):
         create table merges as select *, 'career' as step from scored_pairs where outcome = 'merged';
     """)
     return db
+
+
+def test_a_key_that_the_two_warehouses_gave_to_different_people_is_left_out():
+    before = planted(0.9, {1: ("review", 1, 0), 2: ("review", 1, 0), 3: ("merged", 1, 4)})
+    after = planted(0.9, {1: ("merged", 1, 4), 2: ("merged", 1, 4), 3: ("review", 1, 0)})
+    after.execute("update registrations set last_name = 'Stranger' where registration_key in (2, 3)")
+    assert crossed_pairs(before, after).pairs()["left_key"].to_pylist() == [1]
 
 
 def test_each_crossing_is_put_down_to_what_caused_it():
