@@ -6,8 +6,7 @@ import openpyxl
 import pytest
 
 from badgelink.app.audit.drawing import audit_frame
-from badgelink.assets.audit import verdict
-from badgelink.assets.reports.precision import intervals
+from badgelink.assets.reports.precision import intervals, verdict
 from badgelink.assets.reports.precision.measures import precision, recall, together
 from badgelink.assets.store import labels
 
