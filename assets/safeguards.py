@@ -12,7 +12,7 @@ from duckdb import DuckDBPyConnection
 
 from badgelink.assets import publishing
 from badgelink.assets.errors import BadgelinkError
-from badgelink.assets.store.stamps import lags_erasures, require_store, stamp
+from badgelink.assets.store.stamps import lags_erasures, require_store, require_store_file, stamp
 from badgelink.assets.warehouse import Warehouse, connect
 
 
@@ -41,7 +41,8 @@ def is_unfinished(warehouse: Warehouse, db: DuckDBPyConnection) -> bool:
 def _has_erasure_to_finish(warehouse: Warehouse) -> bool:
     try:
         db = warehouse.read()
-    except BadgelinkError:  # deleted or damaged: it hands nothing out, and a run replaces it
+    except BadgelinkError:  # deleted, damaged or held by a writer: it hands nothing out, and a run replaces it
+        require_store_file(warehouse)
         return False
     with db:
         return is_unfinished(warehouse, db)

@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
 from badgelink.assets.errors import BadgelinkError
-from badgelink.assets.intake.fields import FIELDS, SETTINGS_FILE
+from badgelink.assets.fields import FIELDS, SETTINGS_FILE
 
 ExtraKind = Literal["identifier", "date", "text", "category"]
 ConsentKind = Literal["sharing", "refusal", "marketing", "ignore"]

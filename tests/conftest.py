@@ -113,8 +113,9 @@ def browser():
         if os.environ.get("CI") == "true":
             pytest.fail(reason)
         pytest.skip(reason)
-    from playwright.sync_api import sync_playwright
+    from playwright.sync_api import expect, sync_playwright
 
+    expect.set_options(timeout=30_000)  # other tests' runs may be taking every core
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from badgelink.assets.errors import BadgelinkError
-from badgelink.assets.intake.fields import NAMES, SETTINGS_FILE
+from badgelink.assets.fields import NAMES, SETTINGS_FILE
 from badgelink.assets.intake.grid import Sheet
 from badgelink.assets.intake.vocabulary import HEADINGS, USUAL, fold, folded, meaning_of, sense_of
 

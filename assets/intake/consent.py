@@ -10,9 +10,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from badgelink.assets.fields import SETTINGS_FILE
 from badgelink.assets.intake import values
 from badgelink.assets.intake.cells import Column, Mask, by_value, mask, without
-from badgelink.assets.intake.fields import SETTINGS_FILE
 from badgelink.assets.intake.grid import Sheet
 from badgelink.assets.intake.questions import (
     REFUSAL_SIGNS,

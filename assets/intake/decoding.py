@@ -6,7 +6,7 @@ from pathlib import Path
 import chardet
 
 from badgelink.assets.errors import BadgelinkError
-from badgelink.assets.intake.fields import SETTINGS_FILE
+from badgelink.assets.fields import SETTINGS_FILE
 
 # What Windows and Excel write. Each further candidate would only be one more way to guess wrong.
 _ENCODINGS = (

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Literal
 
 from badgelink.assets.errors import BadgelinkError
-from badgelink.assets.intake.fields import SETTINGS_FILE
+from badgelink.assets.fields import SETTINGS_FILE
 from badgelink.assets.intake.file_names import suggests_others
 
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".parquet")

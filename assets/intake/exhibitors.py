@@ -11,8 +11,8 @@ from pathlib import PurePosixPath
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from badgelink.assets.fields import NAMES, SETTINGS_FILE
 from badgelink.assets.intake.cells import Column, by_value
-from badgelink.assets.intake.fields import NAMES, SETTINGS_FILE
 from badgelink.assets.intake.vocabulary import sense_of
 
 NO_EXHIBITOR = "names no exhibitor, in a file of several"

@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from badgelink.assets.fields import NAMES, REGISTRATION_FIELDS, SCAN_FIELDS
 from badgelink.assets.intake import values
 from badgelink.assets.intake.cells import Column, mask, without
 from badgelink.assets.intake.columns import Layout, Wishes, understand
@@ -14,7 +15,6 @@ from badgelink.assets.intake.consent import Consent, read_consent
 from badgelink.assets.intake.dates import read_dates, without_day_zero
 from badgelink.assets.intake.editions import Edition, SourceFile
 from badgelink.assets.intake.exhibitors import NO_EXHIBITOR, lists_several, named_in, own_columns
-from badgelink.assets.intake.fields import NAMES, REGISTRATION_FIELDS, SCAN_FIELDS
 from badgelink.assets.intake.grid import Knows, Sheet
 from badgelink.assets.intake.rejects import find_rejects
 from badgelink.assets.intake.sheets import open_sheet

@@ -6,8 +6,8 @@ from pathlib import Path
 import pyarrow as pa
 
 from badgelink.assets.errors import BadgelinkError
+from badgelink.assets.fields import NAMES
 from badgelink.assets.intake.editions import SourceFile, opt_out_files
-from badgelink.assets.intake.fields import NAMES
 from badgelink.assets.intake.grid import Sheet
 from badgelink.assets.intake.sheets import open_sheet
 from badgelink.assets.intake.vocabulary import Meaning, fold, meanings

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from badgelink.assets.intake.fields import DETAILS, NAMES
+from badgelink.assets.fields import DETAILS, NAMES
 from badgelink.assets.warehouse import connect
 
 _PLACE = ("show", "edition", "exhibitor", "source_file", "source_line")

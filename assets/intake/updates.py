@@ -14,8 +14,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from badgelink.assets.fields import DETAILS, NAMES
 from badgelink.assets.intake.cells import Column, Mask, mask
-from badgelink.assets.intake.fields import DETAILS, NAMES
 from badgelink.assets.intake.recency import compare, version_of
 from badgelink.assets.intake.repeats import gist_of
 from badgelink.assets.warehouse import connect

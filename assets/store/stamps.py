@@ -41,10 +41,15 @@ def stamp(warehouse: Warehouse, db: DuckDBPyConnection) -> None:
     db.execute(f"create or replace table {_SCHEMA}.stamp as select ? as state, ? as erasures", [state, erasures])
 
 
+def require_store_file(warehouse: Warehouse) -> None:
+    """Stop if a database has been published, and the store is missing."""
+    if warehouse.database.exists() and not warehouse.store.exists():
+        raise _stop(warehouse, "is missing")
+
+
 def require_store(warehouse: Warehouse, db: DuckDBPyConnection) -> None:
     """Stop if the store is missing, or has forgotten anything that it knew when `db` was published."""
-    if not warehouse.store.exists():
-        raise _stop(warehouse, "is missing")
+    require_store_file(warehouse)
     with open_store(warehouse) as store:
         if found := _stamp(db):
             is_current = bool(store.execute("select 1 from published_states where state = ?", found[:1]).fetchall())

@@ -50,8 +50,9 @@ def published(warehouse):
 
 def people(warehouse):
     """Who is one person with whom, whatever their ids."""
+    rows = "registration_people join registrations using (registration_key)"
     return query(
-        warehouse, "select list_sort(list(registration_key)) from registration_people group by person_id order by 1"
+        warehouse, f"select list_sort(list((source_file, source_line))) from {rows} group by person_id order by 1"
     )
 
 

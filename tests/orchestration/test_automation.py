@@ -86,11 +86,13 @@ def test_the_schedule_waits_for_a_file_that_is_being_copied(site):
             write_export(site.data, "fair/2023", visitors(6))
 
     write_export(site.data, "fair/2023", visitors(6))
-    threading.Thread(target=copy).start()
+    copying = threading.Thread(target=copy)
+    copying.start()
     try:
         assert site.fire().skip_message == "Waiting for the files of fair/2023 to stop changing."
     finally:
         copied.set()
+        copying.join()
 
     asked = site.fire()
     write_export(site.data, "fair/2023", visitors(7))

@@ -68,7 +68,14 @@ def test_a_disk_without_room_is_named_and_spoils_nothing(badgelink, portfolio, w
 def test_an_analyst_with_the_warehouse_open_for_writing_breaks_nothing(badgelink, portfolio, warehouse_copy):
     with duckdb.connect(warehouse_copy.database) as analyst:
         analyst.execute("create table notes as select 1")
-        badgelink("run", portfolio.data, "--warehouse", warehouse_copy.folder, "--merge-at", "0.95")
+        badgelink("run", portfolio.data, "--warehouse", warehouse_copy.folder, "--merge-at", "0.95", installed=True)
         assert analyst.sql("select merge_at from run_info").fetchall() == [(0.85,)]
     assert query(warehouse_copy, "select merge_at from run_info") == [(0.95,)]
     assert query(warehouse_copy, "from duckdb_tables() where table_name = 'notes'") == []
+
+
+def test_a_lost_store_stops_a_run_even_while_an_analyst_holds_the_database(badgelink, portfolio, warehouse_copy):
+    warehouse_copy.store.unlink()
+    with duckdb.connect(warehouse_copy.database):
+        done = badgelink("run", portfolio.data, "--warehouse", warehouse_copy.folder, installed=True, check=False)
+    assert "decisions.sqlite is missing" in done.stderr

@@ -43,7 +43,9 @@ def test_corrected_shortened_and_removed_exports_leave_no_stale_row(badgelink, d
     badgelink("run", data_copy, "--warehouse", fresh.folder)
 
     for table in STAGED:
-        assert query(refreshed, f"from {table} order by all") == query(fresh, f"from {table} order by all"), table
+        # A corrected row keeps the key that it had, which a new warehouse cannot know.
+        rows = f"select columns(lambda name: name <> 'registration_key') from {table} order by all"
+        assert query(refreshed, rows) == query(fresh, rows), table
     assert people(refreshed) == people(fresh)
 
 
@@ -59,6 +61,6 @@ def test_a_decision_is_applied_without_reading_any_edition(badgelink, portfolio,
 def test_every_table_can_be_read_from_a_copy_under_another_name(built, tmp_path):
     with duckdb.connect() as db:
         db.execute(f"attach '{shutil.copy(built.database, tmp_path / 'copy.duckdb')}' as other (read_only)")
-        names = [name for (name,) in db.sql("select table_name from information_schema.tables").fetchall()]
+        names = [name for (name,) in db.sql("select schema_name || '.' || table_name from duckdb_tables()").fetchall()]
         counts = {name: len(db.sql(f"from other.{name}")) for name in names}
-    assert counts["people"] > 0
+    assert counts["main.people"] > 0
