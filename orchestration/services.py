@@ -13,7 +13,9 @@ from badgelink.assets.errors import BadgelinkError
 from badgelink.assets.warehouse import Warehouse
 
 HOST = "127.0.0.1"
-_DEFINITIONS = ["--module-name", "badgelink.orchestration.definitions", "--log-level", "warning"]
+_DEFINITIONS = ["--module-name", "badgelink.orchestration.definitions"]
+# The daemon replaces its code server every minute, and the old one warns of that.
+_QUIET = ["--log-level", "warning", "--code-server-log-level", "error"]
 _LOOK_SECONDS = 0.2
 
 
@@ -63,11 +65,11 @@ def _keep(home: Path, port: int, environment: Mapping[str, str]) -> None:
         signal.signal(name, lambda *_: sys.exit())
     scripts, parent = Path(sysconfig.get_path("scripts")), multiprocessing.parent_process()
     commands: list[list[str | Path]] = [
-        [scripts / "dagster-webserver", "--host", HOST, "--port", str(port), *_DEFINITIONS],
-        [scripts / "dagster-daemon", "run", *_DEFINITIONS],
+        [scripts / "dagster-webserver", "--host", HOST, "--port", str(port), "--dagster-log-level", "warning"],
+        [scripts / "dagster-daemon", "run"],
     ]
     # In the user's own folder, Dagster would take settings and modules from it.
-    services = [subprocess.Popen(command, cwd=home, env=environment) for command in commands]
+    services = [subprocess.Popen([*command, *_DEFINITIONS, *_QUIET], cwd=home, env=environment) for command in commands]
     try:
         while parent and parent.is_alive() and all(service.poll() is None for service in services):
             parent.join(_LOOK_SECONDS)

@@ -1,5 +1,6 @@
 """`badgelink ui` as a data team uses it: the real daemon, and a real browser."""
 
+import re
 import socket
 import subprocess
 import urllib.request
@@ -117,7 +118,7 @@ def test_a_backfill_of_two_shows_links_once(ui, page):
 def test_a_broken_export_is_shown_and_is_loaded_once_mended(ui, page):
     write_export(ui.data, "fair/2023", [BROKEN])
     [run] = eventually(lambda: [run for run in ui.runs(partition="fair/2023") if run.is_failure], "the failure")
-    page.goto(f"{ui.url}/runs/{run.run_id}?logs=query%3Atype%3ASTEP_FAILURE")
+    page.goto(f"{ui.url}/runs/{run.run_id}?logs=type%3ASTEP_FAILURE")
     page.get_by_text("a quotation mark opens a cell").first.wait_for()
     assert published(ui.warehouse) == dict.fromkeys(EDITIONS, 5)
 
@@ -142,4 +143,4 @@ def test_after_a_kill_the_dead_run_fails_the_backfill_ends_and_nothing_is_missed
     assert ui.instance.get_run_by_id(dead.run_id).is_failure
     assert ui.outcome(backfill) == "COMPLETED_FAILED"
     eventually(lambda: "expo/2025" in published(ui.warehouse), "the new edition")
-    assert " - DEBUG - " not in ui.terminal.read_text()
+    assert not re.search("DEBUG|INFO|heartbeat", ui.terminal.read_text())
