@@ -15,8 +15,9 @@ API_LINK := build/source/badgelink/__init__.py
 run: setup
 	$(BIN)/badgelink run "$(DATA)" --warehouse "$(WAREHOUSE)" $(ARGS)
 
+# One process more than two cores need, as the tests of the UI mostly wait for Dagster's daemon.
 test: setup
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
+	$(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: setup | $(LINKS) $(API_LINK)
 	$(BIN)/ruff check

@@ -23,6 +23,11 @@ settings.load_profile("repeatable")
 COMMAND = str(Path(sys.executable).with_name("badgelink"))
 
 
+def pytest_collection_modifyitems(items):
+    """The slowest files go first, so that no worker is left with one of them at the end."""
+    items.sort(key=lambda item: (item.path.name != "test_ui.py", item.path.parent.name != "orchestration"))
+
+
 @dataclass(frozen=True)
 class Portfolio:
     data: Path
