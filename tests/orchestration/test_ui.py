@@ -123,8 +123,9 @@ def test_a_broken_export_is_shown_and_is_loaded_once_mended(ui, page):
     assert published(ui.warehouse) == dict.fromkeys(EDITIONS, 5)
 
     write_export(ui.data, "fair/2023", visitors(6))
-    eventually(lambda: ui.runs(partition="fair/2023")[0].is_success, "the mended edition")
-    assert published(ui.warehouse)["fair/2023"] == 6
+    eventually(lambda: published(ui.warehouse)["fair/2023"] == 6, "the mended edition")
+    assert ui.runs(partition="fair/2023")[0].is_success
+    eventually(lambda: all(run.is_finished for run in ui.runs()), "the end of the refresh")
 
 
 def test_after_a_kill_the_dead_run_fails_the_backfill_ends_and_nothing_is_missed(ui, page):
