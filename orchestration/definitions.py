@@ -18,8 +18,9 @@ from badgelink.orchestration.resources import work_resource
 @dg.definitions
 def defs() -> dg.Definitions:
     """For `./data` and `./warehouse`, or the folders that BADGELINK_DATA and BADGELINK_WAREHOUSE name."""
-    # Importing dbt gives the root logger a handler, which would repeat the code server's lines at every level.
-    logging.getLogger("dagster.code_server").propagate = False
+    # Importing dbt gives the root logger a handler, which would repeat Dagster's lines whatever their level.
+    logger = logging.getLogger("dagster")
+    logger.propagate = not logger.handlers
     data, warehouse = os.environ.get("BADGELINK_DATA", "data"), os.environ.get("BADGELINK_WAREHOUSE", "warehouse")
     return definitions_for(Path(data).resolve(), Warehouse(Path(warehouse).resolve()))
 
