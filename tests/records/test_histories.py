@@ -150,7 +150,7 @@ class History:
         self.published = {}
         registrations = """select source_file, source_line, registration_key, person_id,
             concat_ws('/', r.show, r.edition, r.registration_id) from registrations r
-            join registration_people using (registration_key)"""
+            join registration_people using (registration_key) order by all"""
         for file, line, key, person_id, full_id in db.sql(registrations).fetchall():
             row = written[file, line]
             row.key, row.person_id, self.published[row] = key, person_id, full_id
@@ -188,6 +188,28 @@ def test_no_history_shares_against_a_refusal_misplaces_a_decision_or_undoes_an_e
         getattr(history, step)()
         if done % 5 == 0:
             history.run()
+
+
+def test_somebody_who_was_scanned_at_an_edition_that_is_away_stays_out_of_it(tmp_path):
+    folder, sharing = Folder(tmp_path), PEOPLE[10]  # an address that is not theirs alone does not keep them out
+    folder.save("expo/2024", PEOPLE[:12])
+
+    def bring_back():
+        folder.save("expo/2025", [*PEOPLE[:10], changed(sharing, email="info@elsewhere.example")])
+        folder.save("expo/2025", [changed(sharing, id=None, email="info@elsewhere.example")], "scans/stand.csv")
+
+    bring_back()
+    folder.run()
+    folder.command("decide", "same", "expo/2024/R10", "expo/2025/R10")
+    folder.run()
+    folder.remove("expo/2025")
+    folder.run()
+    folder.command("erase", "expo/2024/R10")
+    bring_back()
+    folder.run()
+    with folder.warehouse.read() as db:
+        assert not db.sql("from registrations where registration_id = 'R10'").fetchall()
+        assert not db.sql("from scans").fetchall()
 
 
 def test_a_backup_from_before_a_refusal_is_older(tmp_path):

@@ -53,5 +53,7 @@ def _drop_entries(store: Connection, published: pa.Array, absent: pa.Array, salt
         if len(kept) < len(entries):
             ledgers.save_ledger(store, name, summary, kept)
         if len(away := entries.filter(pc.and_(is_absent, pc.is_null(entries["claim_marks"])))):
-            theirs, others = (set(mixed_marks(each, salt).tolist()) for each in (away, kept))
+            # Another person's registration that reads the same is spared. A scan that does is theirs.
+            registrations = kept.filter(pc.equal(kept["exhibitor"], 0))
+            theirs, others = (set(mixed_marks(each, salt).tolist()) for each in (away, registrations))
             erasures.add_marks(store, name, theirs - others)
