@@ -77,9 +77,11 @@ def remember_refusals(store: Connection, registrations: pa.Table, known_keys: pa
     )
     turned = [row for row in found if row[0] in familiar and row[:2] not in stored and not row[4]]
     store.executemany(_SAVE, found)
-    # A row that has turned into a refusal still bears its old date. It is later than all that the person said before.
-    latest = last_registered(store, [key for key, *_ in turned])
-    store.executemany(_SAVE, [(key, purpose, *latest[key], False) for key, purpose, *_ in turned if key in latest])
+    # A row that has turned into a refusal still bears its old date. It is later than all that was read before,
+    # whoever's that seemed to be: a later run may find that it is this person's.
+    year, time = last_registered(store) if turned else (None, None)
+    if year:
+        store.executemany(_SAVE, [(key, purpose, year, time, False) for key, purpose, *_ in turned])
 
 
 def save_refusals(store: Connection, refusals: Iterable[tuple[int, str, int, int | None, bool]]) -> None:

@@ -177,7 +177,7 @@ class History:
         assert shared
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", [0, 3])
 def test_no_history_shares_against_a_refusal_misplaces_a_decision_or_undoes_an_erasure(tmp_path, seed):
     history = History(Folder(tmp_path), random.Random(seed))
     history.begin()

@@ -1,6 +1,5 @@
 """Whose a registration is, or was: the store still knows something of rows that have left the input."""
 
-from collections.abc import Collection
 from sqlite3 import Connection
 
 import numpy as np
@@ -41,10 +40,7 @@ union select former_key, person_id from holder_heirs join registration_people on
 """
 
 _LAST_REGISTERED = """
-select own.registration_key, max(year), nullif(max(time), 0)::bigint * 60 + 59
-from claims own semi join wanted on key = own.registration_key
-join claims other using (person) join entries on entries.key = other.registration_key
-group by all
+select max(year), nullif(max(time), 0)::bigint * 60 + 59 from entries semi join claims on key = registration_key
 """
 
 
@@ -71,20 +67,18 @@ def holders_of(store: Connection, db: DuckDBPyConnection, keys: pa.ChunkedArray)
     return pa.concat_tables([present, db.sql(_ABSENT).to_arrow_table().cast(present.schema)])
 
 
-def last_registered(store: Connection, keys: Collection[int]) -> dict[int, tuple[int, int | None]]:
-    """For each key that had a person at the last run: that person's latest edition year, and time in seconds."""
-    if not keys:
-        return {}
+def last_registered(store: Connection) -> tuple[int | None, int | None]:
+    """The latest edition year, and the latest time in seconds, of all the registrations that earlier runs had."""
     entries = [
         found.append_column("year", pa.repeat(int(name.split("/")[1][:4]), len(found)))
         for name in ledgers.summaries(store)
         for found in [ledgers.entries_of(store, [name]).select(["key", "time"])]
     ]
     with connect() as db:
-        db.register("wanted", pa.table({"key": pa.array(keys, pa.int64())}))
         db.register("claims", _claims(store))
         db.register("entries", pa.concat_tables(entries))
-        return {key: (year, time) for key, year, time in db.execute(_LAST_REGISTERED).fetchall()}
+        [(year, time)] = db.execute(_LAST_REGISTERED).fetchall()
+        return year, time
 
 
 def _claims(store: Connection) -> pa.Table:
