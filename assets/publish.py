@@ -15,7 +15,7 @@ from badgelink.assets.schemas.agreements import account_faults
 from badgelink.assets.schemas.tables import is_private
 from badgelink.assets.store.identity.person_ids import confirm_person_ids
 from badgelink.assets.store.stamps import stamp
-from badgelink.assets.text import listed
+from badgelink.assets.text import listed, sql_literal
 from badgelink.assets.warehouse import connect
 from badgelink.assets.working import steps
 from badgelink.assets.working.failures import KEPT
@@ -110,4 +110,4 @@ def _copy(db: DuckDBPyConnection, schema: pandera.DataFrameSchema, target: str) 
 
 
 def _literal(description: str | None) -> str:
-    return "'{}'".format(" ".join((description or "").split()).replace("'", "''"))
+    return sql_literal(" ".join((description or "").split()))

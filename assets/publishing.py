@@ -16,6 +16,7 @@ from duckdb import DuckDBPyConnection
 from filelock import FileLock, Timeout
 
 from badgelink.assets.files import PRIVATE_FILE, sync_folder
+from badgelink.assets.text import sql_literal
 from badgelink.assets.warehouse import Warehouse
 
 _DRAFT = ".badgelink-draft-"
@@ -52,8 +53,7 @@ def drafting(warehouse: Warehouse) -> Iterator[Warehouse]:
 @contextmanager
 def attached(db: DuckDBPyConnection, database: Path) -> Iterator[str]:
     """Make a draft's database, in a format that older DuckDB clients read too. Gives its name within `db`."""
-    path = str(database).replace("'", "''")
-    db.execute(f"attach '{path}' as draft (read_write, storage_version 'v1.0.0')")
+    db.execute(f"attach {sql_literal(database)} as draft (read_write, storage_version 'v1.0.0')")
     yield "draft"
     db.execute("detach draft")
 

@@ -25,6 +25,11 @@ def plain_sql(text: str) -> str:
     return f"if(strlen({text}) = length({text}), lower({text}), strip_accents(lower({text})))"
 
 
+def sql_literal(text: object) -> str:
+    """The text in quotes, for the statements that take no parameters, such as `attach` and `comment on`."""
+    return "'{}'".format(str(text).replace("'", "''"))
+
+
 def capital(text: str) -> str:
     """The first letter in upper case, and the rest as it was."""
     return text[:1].upper() + text[1:]

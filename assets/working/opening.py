@@ -14,6 +14,7 @@ from badgelink.assets.safeguards import safeguard
 from badgelink.assets.schemas.exports import LOADED
 from badgelink.assets.schemas.tables import arrow_schema, sql_types
 from badgelink.assets.settings import Settings
+from badgelink.assets.text import sql_literal
 from badgelink.assets.warehouse import Warehouse
 from badgelink.assets.working.failures import explaining_shortages
 from badgelink.assets.working.fingerprints import code_fingerprint
@@ -91,7 +92,7 @@ def _start_afresh(work: Work) -> None:
 def _restore(work: Work, published: Path) -> None:
     db = work.db
     try:
-        db.execute("attach '{}' as published (read_only)".format(str(published).replace("'", "''")))
+        db.execute(f"attach {sql_literal(published)} as published (read_only)")
     except duckdb.IOException:
         return  # it is damaged, and the run will replace it
     for model in LOADED:
