@@ -1,7 +1,7 @@
 """When a refresh starts by itself: on the schedule, and when an export has finished arriving."""
 
 import time
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 
 import dagster as dg
@@ -9,7 +9,7 @@ from filelock import Timeout
 from pydantic import BaseModel
 
 from badgelink.assets.errors import BadgelinkError
-from badgelink.assets.intake.editions import find_editions
+from badgelink.assets.intake.editions import Edition, find_editions
 from badgelink.assets.settings import SETTINGS_FILE, Schedule, load_settings
 from badgelink.assets.text import listed
 from badgelink.assets.warehouse import Warehouse
@@ -57,8 +57,9 @@ def refresh_schedule(data: Path, warehouse: Warehouse, settings: Schedule) -> dg
     )
     def badgelink_schedule(context: dg.ScheduleEvaluationContext) -> Answer:
         """Builds all that is stale: changed editions, and new decisions, labels and settings."""
-        seen = _look(data)
-        changed_at = max((edition.changed_at for edition in find_editions(data)), default=0)
+        editions = find_editions(data)
+        seen = _fingerprints(editions)
+        changed_at = max((edition.changed_at for edition in editions), default=0)
         time.sleep(min(max(changed_at + settings.settle_seconds - time.time(), 0), _LONGEST_WAIT))
         try:
             with open_work(data, warehouse, load_settings(data), timeout=_LONGEST_LOCK_WAIT) as work:
@@ -96,7 +97,7 @@ def exports_sensor(data: Path, warehouse: Warehouse, settings: Schedule) -> dg.S
 
 def _sense(instance: dg.DagsterInstance, work: Work, cursor: _Cursor) -> Answer:
     """What the sensor asks for. It leaves in the cursor what it saw and tried."""
-    arrived, cursor.seen = _arrived(work, cursor.seen), _fingerprints(work)
+    arrived, cursor.seen = _arrived(work, cursor.seen), _fingerprints(work.editions.values())
     sync_partitions(instance, work.known_editions)
     to_load = {edition for edition in arrived if work.ledger.refused.get(edition) != files_version(work, edition)}
     stale = find_stale(work, to_load)
@@ -113,17 +114,13 @@ def _sense(instance: dg.DagsterInstance, work: Work, cursor: _Cursor) -> Answer:
     return _requests(instance, work, stale)
 
 
-def _look(data: Path) -> dict[str, str]:
-    return {edition.key: edition.fingerprint for edition in find_editions(data)}
-
-
-def _fingerprints(work: Work) -> dict[str, str]:
-    return {key: edition.fingerprint for key, edition in work.editions.items()}
+def _fingerprints(editions: Iterable[Edition]) -> dict[str, str]:
+    return {edition.key: edition.fingerprint for edition in editions}
 
 
 def _arrived(work: Work, seen: Mapping[str, str]) -> set[str]:
     """The editions whose files are as they were at an earlier look. That includes being gone both times."""
-    now = _fingerprints(work)
+    now = _fingerprints(work.editions.values())
     return {edition for edition in work.known_editions if now.get(edition) == seen.get(edition)}
 
 
