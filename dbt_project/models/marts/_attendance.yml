@@ -35,7 +35,7 @@ unit_tests:
       - input: ref('registrations')
         format: sql
         rows: |
-          select *, 'expo' as "show", edition[:4]::smallint as edition_year from (values
+          select *, 'expo' as "show", false as is_contact, edition[:4]::smallint as edition_year from (values
             (1, '2023', false, null, null::timestamp), (2, '2023', false, null, null), (3, '2023', true, null, null),
             (4, '2024-spring', false, true, '2024-02-01'), (5, '2024-spring', false, false, '2024-02-02'),
             (6, '2024-spring', false, false, '2024-02-03'),
@@ -61,7 +61,7 @@ unit_tests:
     given:
       - input: ref('registrations')
         format: sql
-        rows: select 6 as registration_key, true as is_cancelled
+        rows: select 6 as registration_key, true as is_cancelled, false as is_contact
       - input: source('identity', 'registration_people')
         format: sql
         rows: |

@@ -4,7 +4,11 @@ models:
     columns:
       - &show {name: show, quote: true, data_type: varchar, description: The show's folder name., config: {meta: {required: true}}}
       - &edition {name: edition, data_type: varchar, description: The edition's folder name., config: {meta: {required: true}}}
-      - &edition_year {name: edition_year, data_type: smallint, description: The year that the edition's name starts with., config: {meta: {required: true}}}
+      - name: is_contact
+        data_type: boolean
+        description: Whether the row is from `contacts/`, and so is no attendance. Its show is then `contacts`, and its edition is its source.
+        config: {meta: {required: true}}
+      - {name: edition_year, data_type: smallint, description: The year that the edition's name starts with. Null for a contact.}
       - {name: registration_id, data_type: varchar, description: "The row's id, unique within its edition.", config: {meta: {required: true}}}
       - {name: registration_key, data_type: bigint, description: "A stable number made from show, edition and id.", data_tests: [unique], config: {meta: {required: true, unique: true}}}
       - &source_file {name: source_file, data_type: varchar, description: "The file, relative to the data folder."}
@@ -54,7 +58,7 @@ models:
     columns:
       - *show
       - *edition
-      - *edition_year
+      - {name: edition_year, data_type: smallint, description: The year that the edition's name starts with., config: {meta: {required: true}}}
       - {name: exhibitor, data_type: varchar, description: "The scan file's name without its ending, or the name in its exhibitor column.", config: {meta: {required: true}}}
       - {name: scan_id, data_type: varchar, description: "The row's id, unique within its exhibitor.", config: {meta: {required: true}}}
       - {name: scan_key, data_type: bigint, description: "A stable number made from show, edition, exhibitor and id.", data_tests: [unique], config: {meta: {required: true, unique: true}}}

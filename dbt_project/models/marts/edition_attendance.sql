@@ -8,6 +8,7 @@ with editions as (
         count(*) filter (is_cancelled) as cancelled_registrations,
         count(is_checked_in) > 0 as has_check_ins
     from {{ ref('registrations') }}
+    where not is_contact
     group by "show", edition, edition_year
     window in_order as (partition by "show" order by edition_year, avg(epoch(registered_at)), edition)
 ),

@@ -1,5 +1,5 @@
 select
-    "show", edition, try_cast(edition[:4] as smallint) as edition_year,
+    "show", edition, "show" = 'contacts' as is_contact, if(is_contact, null, try_cast(edition[:4] as smallint)) as edition_year,
     registration_id, registration_key,
     source_file, source_line, badge_id, first_name, last_name, full_name, email, phone, company, job_title, city, postcode, country,
     attendee_type, seniority, status, has_consent, is_cancelled, is_checked_in, registered_at, checked_in_at, extras,

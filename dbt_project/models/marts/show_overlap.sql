@@ -1,7 +1,7 @@
 with audiences as (
     select distinct "show", person_id
     from {{ source('identity', 'registration_people') }}
-    anti join (select registration_key from {{ ref('registrations') }} where is_cancelled) using (registration_key)
+    anti join (select registration_key from {{ ref('registrations') }} where is_cancelled or is_contact) using (registration_key)
 ),
 
 sizes as (select "show", count(*) as people from audiences group by all),
