@@ -15,7 +15,8 @@ import numpy as np
 import pyarrow as pa
 
 from badgelink.assets.errors import BadgelinkError
-from badgelink.assets.linkage.arrays.codes import Array
+from badgelink.assets.fields import CONTACTS
+from badgelink.assets.linkage.arrays.codes import MISSING, Array
 from badgelink.assets.linkage.arrays.columns import Tables
 from badgelink.assets.linkage.arrays.memory import give_back_memory
 from badgelink.assets.linkage.blocking.blocks import MOST_MEMBERS
@@ -53,7 +54,7 @@ CONTENT = {
     "postcode": "postcode_key",
     "city": "city_key",
     "country": "country_key",
-    "show": '"show"',
+    "show": f"""nullif("show", '{CONTACTS}')""",
 }
 COMPUTED = {
     "mailbox": "split_part(email_key, '@', 1)",
@@ -63,7 +64,9 @@ COMPUTED = {
     "registration_id": "nullif(ltrim(lower(registration_id), '0'), '')",
 }
 IS_BLANK = "coalesce(first_name, last_name, full_name) is null"
-DAY = "(coalesce(registered_at::date, make_date(edition_year, 7, 1)) - date '1970-01-01')::integer"
+# A contact's date is that of an edit, and does not say when the person worked there.
+DAY = f"""if(is_contact, {MISSING},
+    (coalesce(registered_at::date, make_date(edition_year, 7, 1)) - date '1970-01-01')::integer)"""
 
 
 @dataclass(frozen=True)
@@ -190,13 +193,13 @@ def look_up_rows(parents: Parents, stored: LookUp, rows: pa.Table) -> pa.Table:
         "key": "registration_key",
         "is_blank": IS_BLANK,
     }
-    expressions["day"] = f"if(registered_at is null, null, {DAY})"
+    expressions["day"] = f"if(registered_at is null, {MISSING}, {DAY})"
     columns = ", ".join(f'{expression} as "{name}"' for name, expression in expressions.items())
     outside = parents.db.from_arrow(rows).select(columns).order("key").to_arrow_table()
     comparer = Comparer(
         replace(with_outside(known.records, outside), extras=stored.extras), stored.layout, parents.workers
     )
-    return look_up(comparer, stored.weights, known.people, stored.stints, outside["day"])
+    return look_up(comparer, stored.weights, known.people, stored.stints)
 
 
 def matcher_for(parents: Parents, known: KnownPeople, scans: pa.Table) -> Matcher:

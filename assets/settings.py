@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
 from badgelink.assets.errors import BadgelinkError
-from badgelink.assets.fields import FIELDS, SETTINGS_FILE
+from badgelink.assets.fields import CONTACTS, FIELDS, SETTINGS_FILE
 
 ExtraKind = Literal["identifier", "date", "text", "category"]
 ConsentKind = Literal["sharing", "refusal", "marketing", "ignore"]
@@ -170,7 +170,14 @@ def _check_folders(path: Path, table: dict[str, Any], folder: Path) -> None:
                     f"{path}: [columns] names {name!r}, and {folder} has no such folder. "
                     'Write a show as [columns."SHOW"], and an edition as [columns."SHOW"."EDITION"].'
                 )
-            _check_folders(path, inner, folder / name)
+            if name != CONTACTS:
+                _check_folders(path, inner, folder / name)
+            elif unknown := inner.keys() - {*FIELDS, *_sources(folder / name)}:
+                raise BadgelinkError(f"{path}: [columns] names {min(unknown)!r}, which is not in {folder / name}.")
+
+
+def _sources(contacts: Path) -> set[str]:
+    return {entry.name if entry.is_dir() else entry.stem for entry in contacts.iterdir()}
 
 
 def _describe(fault: Any) -> str:

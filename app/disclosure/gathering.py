@@ -56,7 +56,8 @@ _MATCHING_KEYS = (
     "lambda name: suffix(name, '_key') and name not in ('registration_key', 'scan_key', 'email_key', 'phone_key')"
 )
 _AS_READ = (
-    "lambda name: not suffix(name, '_key') and name not in ('extra_keys', 'full_id', 'is_theirs', 'edition_year')"
+    "lambda name: not suffix(name, '_key')"
+    " and name not in ('extra_keys', 'full_id', 'is_theirs', 'edition_year', 'is_contact')"
 )
 _IN_ORDER = 'order by edition, "show", full_id'
 
@@ -70,7 +71,8 @@ _SECTIONS = {
     "merged_record": """
         select columns(lambda name: not suffix(name, '_from')) from people where person_id = getvariable('person')""",
     "former_ids": "select old_person_id from person_redirects where person_id = getvariable('person') order by 1",
-    "registrations": _as_read("their_registrations"),
+    "registrations": _as_read("their_registrations where not is_contact"),
+    "contacts": _as_read("their_registrations where is_contact"),
     "derived_values": """
         select columns(lambda name: not prefix(name, 'contact_') and name != 'person_id')
         from lead_profiles where person_id = getvariable('person') order by edition, "show" """,
@@ -113,7 +115,7 @@ def gather(warehouse: Warehouse, db: DuckDBPyConnection, found: Found) -> Disclo
     facts: Record = {"person_id": person_id, "written_at": now()}
     facts |= {name: _records(db, query) for name, query in _SECTIONS.items()}
     [(headings,)] = db.execute("select list_sort(json_keys(settings, '$.extra')) from run_info").fetchall()
-    for row in facts["registrations"]:
+    for row in (*facts["registrations"], *facts["contacts"]):
         row["extras"] = dict(zip(headings, row["extras"], strict=False)) if row["extras"] else None
     for row in facts["scans"]:
         row["own_columns"] = json.loads(row["own_columns"] or "null")

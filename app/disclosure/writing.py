@@ -11,6 +11,7 @@ from badgelink.assets.reports.pages import write_page
 _SECTIONS = {
     "merged_record": ("Your record", "The best current value of each detail, taken from your registrations."),
     "registrations": ("Your registrations", "Each as it was read, with the file and line that it came from."),
+    "contacts": ("Entries in contact lists", "As read from the organiser's CRM or mailing lists."),
     "scans": ("Scans of your badge", "What exhibitors recorded at their stands, with any notes of their own."),
     "standing_consents": ("Consents that stand", "Your answer on each registration is shown with it, above."),
     "refusals": ("Refusals", "A refusal is remembered until you say yes again."),

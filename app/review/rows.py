@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 from duckdb import DuckDBPyConnection
 
 from badgelink.app.decisions.keys import among
+from badgelink.assets.fields import CONTACTS
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ class Row:
 
     @property
     def year(self) -> str:
-        return self.edition[:4]
+        return "CRM" if self.show == CONTACTS else self.edition[:4]
 
 
 _DETAILS = """
@@ -92,5 +93,5 @@ def _registrations(condition: str) -> str:
         from registrations join (
             select registration_key, person_id, has_own_email, has_own_phone from registration_people where {condition}
         ) using (registration_key)
-        order by edition desc, registered_at desc, "show", registration_id
+        order by edition_year desc, edition desc, registered_at desc, "show", registration_id
     """

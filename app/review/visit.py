@@ -17,7 +17,7 @@ from badgelink.app.review.seats import Seat
 from badgelink.assets.errors import BadgelinkError
 from badgelink.assets.store.authors import author
 from badgelink.assets.store.claims import Keys
-from badgelink.assets.text import counted, percent
+from badgelink.assets.text import counted, counted_rows, percent
 
 _SEAT, _NAME = "badgelink_seat", "badgelink_reviewer"
 _YEAR = 365 * 24 * 3600
@@ -30,6 +30,7 @@ _TEMPLATES = Environment(
     finalize=lambda value: "" if value is None else value,
 )
 _TEMPLATES.filters |= {"counted": counted, "percent": percent, "short_ids": short_ids, "short_time": short_time}
+_TEMPLATES.filters["counted_rows"] = counted_rows
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,8 @@ _PRESUMED = "Read as registrations. Start its name with 'registrations' to confi
 
 def read_exports(edition: Edition, settings: Settings) -> tuple[dict[SourceFile, Export], dict[SourceFile, str]]:
     """The edition's exports, and for each of its other files the reason why it is none."""
+    if edition.is_contacts:
+        return {file: read_export(edition, file, settings) for file in edition.files}, {}
     lists, unread = {}, {file: _why_not_opened(file) for file in edition.files if file.kind == "other"}
     for file in (file for file in edition.files if file not in unread):
         try:

@@ -4,7 +4,7 @@ Every column that asks about consent is read. Any refusal beats any yes, and wha
 """
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import pyarrow as pa
@@ -43,6 +43,7 @@ class Consent:
     dates: dict[str, Column]  # by heading, the text of any date that a row's answer about sharing bears
     uses: dict[int, str]  # what each column was read as
     notes: list[str]
+    is_opted_out: Mask = field(default_factory=lambda: np.zeros(0, bool))  # which is more than a no to a question
 
 
 def read_consent(sheet: Sheet, free: Collection[int], kinds: Mapping[str, ConsentKind], may_allow: bool) -> Consent:
@@ -82,6 +83,7 @@ class _Rows:
         self.shares, self.consents, self.refuses, self.is_unclear, self.wants_news, self.wants_none = np.zeros(
             (6, size), bool
         )
+        self.is_opted_out = np.zeros(size, bool)
         self.dates: dict[str, Column] = {}
         self.headings: dict[str, list[str]] = {}  # by what they were read as
         self.notes: list[str] = []
@@ -105,6 +107,7 @@ class _Rows:
         if question.is_refusal:
             is_opted_in = _where(words, lambda value: fold(value) in ("optin", "optedin", "subscribed", "notoptedout"))
             refused = is_given & ~no & ~is_opted_in
+            self.is_opted_out |= refused
             self.refuses |= refused & (purpose != "marketing")
             self.wants_none |= refused & (purpose != "sharing")
             return use
@@ -133,6 +136,7 @@ class _Rows:
             suspects = without(suspects, pc.invert(pc.match_substring_regex(suspects, signs)))
         is_opted_out = _where(suspects, opts_out)
         refused = is_opted_out | _where(suspects, refuses_sharing)
+        self.is_opted_out |= refused
         self.refuses |= refused
         self.wants_none |= is_opted_out
         return bool(refused.any())
@@ -160,7 +164,7 @@ class _Rows:
             "is_consent_unclear": pa.array(~self.refuses, mask=~withholds),
             "has_marketing_consent": pa.array(~self.wants_none, mask=~(self.wants_news | self.wants_none)),
         }
-        return Consent(columns, self.dates, uses, self.notes)
+        return Consent(columns, self.dates, uses, self.notes, self.is_opted_out)
 
 
 def _where(column: Column, holds: Callable[[str], bool]) -> Mask:

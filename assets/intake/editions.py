@@ -1,15 +1,19 @@
-"""The portfolio folder: which shows and editions it holds, and which of its files are exports."""
+"""The portfolio folder: which shows and editions it holds, and which of its files are exports.
+
+Each source of contacts is loaded as an edition of the show `contacts`, so it is watched, keyed and guarded like one.
+"""
 
 import hashlib
 import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import date
 from pathlib import Path
 from typing import Literal
 
 from badgelink.assets.errors import BadgelinkError
-from badgelink.assets.fields import SETTINGS_FILE
+from badgelink.assets.fields import CONTACTS, SETTINGS_FILE
 from badgelink.assets.intake.file_names import suggests_others
 
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".parquet")
@@ -40,8 +44,13 @@ class Edition:
         return f"{self.show}/{self.name}"
 
     @property
+    def is_contacts(self) -> bool:
+        return self.show == CONTACTS
+
+    @property
     def year(self) -> int:
-        return int(self.name[:4])
+        """Contacts are taken to be this year's."""
+        return date.today().year if self.is_contacts else int(self.name[:4])
 
     @property
     def fingerprint(self) -> str:
@@ -60,12 +69,12 @@ class Edition:
 
 
 def find_editions(data: Path) -> list[Edition]:
-    """Every edition that holds an export, in order of show and name."""
+    """Every edition that holds an export, in order of show and name, and then every source of contacts."""
     if not data.is_dir():
         raise BadgelinkError(f"{data} is not a folder. Name the folder that holds {LAYOUT}.")
-    folders = [folder for show in _folders(data) for folder in _folders(show) if _YEAR.match(folder.name)]
-    editions = [_edition(data, folder) for folder in folders]
-    return [edition for edition in editions if any(file.kind != "other" for file in edition.files)]
+    shows = [show for show in _folders(data) if show.name.lower() != CONTACTS]
+    editions = [_edition(data, folder) for show in shows for folder in _folders(show) if _YEAR.match(folder.name)]
+    return [each for each in editions if any(file.kind != "other" for file in each.files)] + _contacts(data)
 
 
 def stray_files(data: Path) -> list[str]:
@@ -87,6 +96,16 @@ def _edition(data: Path, folder: Path) -> Edition:
         for path in _files(folder)
     ]
     return Edition(_text(folder.parent.name), _text(folder.name), tuple(files))
+
+
+def _contacts(data: Path) -> list[Edition]:
+    """A source is a file in the folder `contacts`, or a folder of files there."""
+    sources: dict[str, list[SourceFile]] = {}
+    for folder in (folder for folder in _folders(data) if folder.name.lower() == CONTACTS):
+        for path in (path for path in _files(folder, depth=1) if path.suffix.lower() in SUFFIXES):
+            file = SourceFile(path, _text(path.relative_to(data).as_posix()), "registrations")
+            sources.setdefault(_text(path.stem if path.parent == folder else path.parent.name), []).append(file)
+    return [Edition(CONTACTS, source, tuple(files)) for source, files in sources.items()]
 
 
 def _text(name: str) -> str:

@@ -7,11 +7,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from badgelink.assets.fields import NAMES, REGISTRATION_FIELDS, SCAN_FIELDS
+from badgelink.assets.fields import CONTACT_FIELDS, NAMES, REGISTRATION_FIELDS, SCAN_FIELDS
 from badgelink.assets.intake import values
 from badgelink.assets.intake.cells import Column, mask, without
 from badgelink.assets.intake.columns import Layout, Wishes, understand
 from badgelink.assets.intake.consent import Consent, read_consent
+from badgelink.assets.intake.contacts import NO_QUESTIONS, contact_columns, deleted_rows
 from badgelink.assets.intake.dates import read_dates, without_day_zero
 from badgelink.assets.intake.editions import Edition, SourceFile
 from badgelink.assets.intake.exhibitors import NO_EXHIBITOR, lists_several, named_in, own_columns
@@ -24,7 +25,7 @@ from badgelink.assets.intake.vocabulary import fold, folded, meanings
 from badgelink.assets.settings import ConsentKind, Settings
 
 _CODES = ("registration_id", "scan_id", "badge_id", "postcode", "exhibitor_id")
-_TIMES = ("registered_at", "checked_in_at", "scanned_at")
+_TIMES = ("registered_at", "created_at", "checked_in_at", "scanned_at")
 _ALSO_OWN = ("stand", "exhibitor_id", "scanned_at")
 _SHORTEST_PHONE = 7
 
@@ -47,14 +48,16 @@ def read_export(edition: Edition, file: SourceFile, settings: Settings) -> Expor
 
 def expected_headings(edition: Edition, file: SourceFile, settings: Settings) -> Knows:
     wishes = _wishes(edition, file, settings)
-    known = meanings(file.kind).keys() | folded([*wishes.named.values(), *wishes.extras, *settings.consent])
+    known = meanings(_vocabulary(edition, file)).keys() | folded(
+        [*wishes.named.values(), *wishes.extras, *settings.consent]
+    )
     return lambda cell: fold(cell) in known
 
 
 def export_of(sheet: Sheet, edition: Edition, file: SourceFile, settings: Settings) -> Export:
     """What a tidy sheet says. A list that is in no portfolio comes with an edition whose show has no name."""
     wishes = _wishes(edition, file, settings)
-    layout = understand(file.path, sheet, file.kind, wishes)
+    layout = understand(file.path, sheet, _vocabulary(edition, file), wishes)
     size = len(sheet.lines)
     fields = _fields(sheet, layout)
     extras = {
@@ -62,9 +65,12 @@ def export_of(sheet: Sheet, edition: Edition, file: SourceFile, settings: Settin
         for heading, index in layout.extras.items()
     }
     standing, notes = read_standing(fields, size) if file.kind == "registrations" else ({}, [])
-    consent = _consent(sheet, layout, wishes, settings) if file.kind == "registrations" else Consent({}, {}, {}, [])
+    kinds = (NO_QUESTIONS if edition.is_contacts else {}) | settings.consent
+    consent = _consent(sheet, layout, wishes, kinds) if file.kind == "registrations" else Consent({}, {}, {}, [])
     notes += consent.notes + _read_times(sheet, layout, fields, extras, consent, edition, settings)
     columns = fields | standing | consent.columns | {"source_line": sheet.lines}
+    if edition.is_contacts:
+        columns |= contact_columns(file.path, fields, consent)
     own = _own(sheet, layout) if file.kind == "scans" else {}
     if own:
         columns["own_columns"] = own_columns(_own_cells(sheet, layout, fields, own))
@@ -78,7 +84,7 @@ def export_of(sheet: Sheet, edition: Edition, file: SourceFile, settings: Settin
     telling = [column for heading, column in extras.items() if settings.extra[heading] != "category"]
     names = [fields[name] for name in NAMES if name in fields]
     clues = _clues(fields, telling, file.kind)
-    reasons = find_rejects(file.path, sheet, names or list(clues), clues)
+    reasons = find_rejects(file.path, sheet, names or list(clues), clues) | deleted_rows(fields)
     if exhibitors is not None:
         reasons = _without_exhibitor(exhibitors, reasons) | reasons
     return Export(
@@ -90,15 +96,21 @@ def export_of(sheet: Sheet, edition: Edition, file: SourceFile, settings: Settin
     )
 
 
+def _vocabulary(edition: Edition, file: SourceFile) -> str:
+    """The part of `headings.toml` that the file is read by."""
+    return "contacts" if edition.is_contacts else file.kind
+
+
 def _wishes(edition: Edition, file: SourceFile, settings: Settings) -> Wishes:
-    own = SCAN_FIELDS if file.kind == "scans" else REGISTRATION_FIELDS
+    own = SCAN_FIELDS if file.kind == "scans" else CONTACT_FIELDS if edition.is_contacts else REGISTRATION_FIELDS
     named = {field: name for field, name in settings.columns_for(edition.show, edition.name).items() if field in own}
     if file.kind == "scans" and fold(named.get("registration_id", "")) in meanings("scans"):
         del named["registration_id"]  # "ID" in the registrations is the scan's own number here
     extras = () if file.kind == "scans" else tuple(settings.extra)
     if not edition.show:
         return Wishes(named, extras, "[columns]", stand_ins=("email",))
-    return Wishes(named, extras, f'[columns."{edition.show}"."{edition.name}"]')
+    table = f'[columns."{edition.show}"."{edition.name}"]'
+    return Wishes(named, extras, table, stand_ins=("email",) if edition.is_contacts else ())
 
 
 def _fields(sheet: Sheet, layout: Layout) -> dict[str, Column]:
@@ -115,12 +127,12 @@ def _fields(sheet: Sheet, layout: Layout) -> dict[str, Column]:
     return fields
 
 
-def _consent(sheet: Sheet, layout: Layout, wishes: Wishes, settings: Settings) -> Consent:
+def _consent(sheet: Sheet, layout: Layout, wishes: Wishes, kinds: dict[str, ConsentKind]) -> Consent:
     # A status is read for this too, since it may say "Opted out".
     taken = {index for field, found in layout.fields.items() if field not in ("consent", "status") for index in found}
     named: dict[str, ConsentKind] = {sheet.headings[index]: "sharing" for index in layout.fields.get("consent", [])}
     free = [index for index in range(len(sheet.headings)) if index not in taken]
-    return read_consent(sheet, free, settings.consent | named, may_allow=wishes.named.get("consent") != "")
+    return read_consent(sheet, free, kinds | named, may_allow=wishes.named.get("consent") != "")
 
 
 def _own(sheet: Sheet, layout: Layout) -> dict[str, int]:

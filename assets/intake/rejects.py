@@ -32,7 +32,19 @@ def find_rejects(path: Path, sheet: Sheet, names: list[Column], clues: Iterable[
     for index in [*suspects, *range(max(0, size - _FOOTER_ROWS), size)]:
         if reason := _furniture(path, sheet, index):
             reasons[index] = reason
+    reasons |= dict.fromkeys(_closing_lines(sheet, reasons), FOOTER)
     return reasons | dict.fromkeys(sheet.lines.searchsorted(sheet.overfull_lines).tolist(), OVERFULL)
+
+
+def _closing_lines(sheet: Sheet, reasons: dict[int, str]) -> range:
+    """Lone cells below an empty line, where one of them is a footer. Salesforce puts a report's name among them."""
+    size = len(sheet.lines)
+    for start in range(size - 1, max(0, size - 2 * _FOOTER_ROWS), -1):
+        if len(sheet.columns) == 1 or any(sheet.row(start)[1:]):
+            break
+        if sheet.lines[start] > sheet.lines[start - 1] + 1 and FOOTER in map(reasons.get, range(start, size)):
+            return range(start, size)
+    return range(0)
 
 
 def _furniture(path: Path, sheet: Sheet, index: int) -> str | None:

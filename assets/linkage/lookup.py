@@ -13,7 +13,6 @@ import pyarrow as pa
 
 from badgelink.assets.linkage.arrays.codes import MISSING, Array, distinct, pack, unpack
 from badgelink.assets.linkage.arrays.columns import decimals, labels
-from badgelink.assets.linkage.arrays.pools import Pool
 from badgelink.assets.linkage.blocking import rules
 from badgelink.assets.linkage.blocking.blocks import block_across, keys_of
 from badgelink.assets.linkage.model.comparing import Comparer
@@ -25,17 +24,14 @@ from badgelink.assets.linkage.scans import is_worth_keeping, ranked
 from badgelink.assets.linkage.tables import evidence_columns
 
 
-def look_up(
-    comparer: Comparer, weights: Mapping[Model, Weights], people: Array, stints: Array, days: pa.ChunkedArray
-) -> pa.Table:
+def look_up(comparer: Comparer, weights: Mapping[Model, Weights], people: Array, stints: Array) -> pa.Table:
     """The candidates of the rows that follow the registrations in the comparer's records, best first for each.
 
-    `people` and `stints` are the lead rows of each registration's. `days` says when each outside row was written,
-    where that is known.
+    `people` and `stints` are the lead rows of each registration's.
     """
     records = comparer.records
     row, person = _candidates(records, people)
-    groups, group_of = _groups(records, people, stints, person, days)
+    groups, group_of = _groups(records, people, stints, person)
     compared = comparer.compare(groups, group_of[row], group_of[person])
     scores = score(comparer.layout, weights, compared)
     ranks, probabilities, rival_bits, _ = ranked(scores.total, row - len(people), np.zeros(len(row), dtype=np.int8))
@@ -63,19 +59,12 @@ def _candidates(records: Records, people: Array) -> tuple[Array, Array]:
     return unpack(distinct(pack(pairs.right, people[pairs.left])))
 
 
-def _groups(
-    records: Records, people: Array, stints: Array, wanted: Array, days: pa.ChunkedArray
-) -> tuple[Groups, Array]:
+def _groups(records: Records, people: Array, stints: Array, wanted: Array) -> tuple[Groups, Array]:
     """The wanted people, each made of their stints, and every outside row; and the group of each lead row."""
     outside = np.arange(len(people), len(records.keys), dtype=np.int32)
     known = np.flatnonzero(np.isin(people, wanted))
     stint_leads, stint_of = np.unique(np.append(stints[known], outside), return_inverse=True)
     jobs = Groups.of_rows(records, np.append(known, outside), stint_of, stint_leads)
-    first = len(jobs) - len(outside)
-    jobs.span_starts[first:] = jobs.span_ends[first:] = days.fill_null(0).to_numpy()
-    # A row with no date has no time at its employer, and timing then says nothing.
-    is_dated = np.append(np.ones(first, dtype=bool), days.is_valid().to_numpy(zero_copy_only=False))
-    jobs.pools["span"] = Pool.single(np.where(is_dated, np.arange(len(jobs), dtype=np.int32), MISSING))
     leads, owners = np.unique(np.append(people, outside)[stint_leads], return_inverse=True)
     group_of = np.full(len(records.keys), MISSING, dtype=np.int32)
     group_of[leads] = np.arange(len(leads))

@@ -12,7 +12,7 @@ from badgelink.assets.reports.evidence_text import (
 )
 from badgelink.assets.reports.lookup import Found, Person, Registration, Scan, registrations_of
 from badgelink.assets.reports.scan_explanations import explain_scan
-from badgelink.assets.text import aligned, counted, percent, printable
+from badgelink.assets.text import aligned, counted, counted_rows, percent, printable
 
 _OUTCOMES = {
     "merged": "Merged",
@@ -48,10 +48,11 @@ def _are_two_registrations(found: list[Person | Registration]) -> bool:
 
 
 def _person(db: DuckDBPyConnection, person_id: str, most: int | None) -> list[str]:
-    records = registration_records(db, [each.registration_key for each in registrations_of(db, person_id)])
+    theirs = registrations_of(db, person_id)
+    records = registration_records(db, [each.registration_key for each in theirs])
     shown = [*records.values()][-5 * most if most else 0 :]
     blocks = [
-        f"Person {person_id}: {counted(len(records), 'registration')}\n"
+        f"Person {person_id}: {counted_rows(each.show for each in theirs)}\n"
         + aligned([record.in_short for record in shown])
         + left_out(len(records) - len(shown), "earlier registration")
     ]

@@ -5,26 +5,30 @@ from datetime import datetime
 
 from duckdb import DuckDBPyConnection
 
+from badgelink.assets.fields import CONTACTS
 from badgelink.assets.reports.attention import Notice, notices
 from badgelink.assets.reports.precision import Verdict, verdict
 from badgelink.assets.text import aligned, counted, printable
 from badgelink.assets.warehouse import Warehouse
 
 _LARGEST = 10
-_FIGURES = """
-    select version, built_at, merge_at, review_at, files.*, (select count(*) from review_queue) as doubtful_pairs
+_FIGURES = f"""
+    select version, built_at, merge_at, review_at, files.*, (select count(*) from review_queue) as doubtful_pairs,
+        (select count(*) from registration_people where "show" = '{CONTACTS}') as contacts,
+        (select count(*) from people where registration_count = 0) as unregistered_people
     from run_info, (
         select
-            count(distinct "show") filter (kind = 'registrations' and rows_accepted > 0) as shows,
-            count(distinct ("show", edition)) filter (kind = 'registrations' and rows_accepted > 0) as editions,
+            count(distinct "show") filter (is_attended) as shows,
+            count(distinct ("show", edition)) filter (is_attended) as editions,
             coalesce(sum(rows_read), 0)::bigint as rows_read,
             coalesce(sum(rows_rejected), 0)::bigint as rows_set_aside
-        from source_files
+        from (select *, kind = 'registrations' and rows_accepted > 0 and "show" != '{CONTACTS}' as is_attended
+            from source_files)
     ) as files
 """
 _SIZES = f"""
     select size, count(*), min(person_id, {_LARGEST})
-    from (select person_id, count(*) as size from registration_people group by all)
+    from (select person_id, count(*) as size from registration_people where "show" != '{CONTACTS}' group by all)
     group by size order by size
 """
 _UNCONFIRMED = """
@@ -59,6 +63,8 @@ class Summary:
     people_by_size: dict[int, int]  # how many people have each number of registrations
     largest: list[tuple[str, int]]  # person ids, with their number of registrations
     doubtful_pairs: int
+    contacts: int
+    unregistered_people: int  # known only as contacts, and not among `people`
     scans: dict[str, int]  # by status
     verdict: Verdict
     notices: list[Notice]
@@ -133,4 +139,9 @@ def _figures(summary: Summary) -> list[tuple[str, str]]:
     if scans := sum(summary.scans.values()):
         fates = ": {matched:,} matched, {review:,} in review, {unmatched:,} unmatched".format(**summary.scans)
         rows.insert(3, (scans, "scan", "scans", fates))
+    if summary.contacts:
+        others = (
+            f", among them {counted(summary.unregistered_people, 'more person', 'more people')} who never registered"
+        )
+        rows.insert(3, (summary.contacts, "contact", "contacts", others))
     return [(f"{count:,}", (one if count == 1 else many) + rest) for count, one, many, rest in rows]

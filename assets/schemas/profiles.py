@@ -11,7 +11,9 @@ class RegistrationCodes(Table):
 
     registration_key: Int64 = Field(unique=True, description="Joins to `registrations`.")
     position: Int32 = Field(ge=0, description="Its place in an order that puts namesakes side by side.")
-    day: Int32 = Field(description="When it was made, in days since 1970; or else the middle of its edition's year.")
+    day: Int32 = Field(
+        description="When it was made, in days since 1970; or else the middle of its edition's year. -1 for a contact."
+    )
     given: Int32 = Field(ge=-1, description="The code of its first name, turned round if it was typed as the surname.")
     surname: Int32 = Field(ge=-1, description="The code of its surname.")
     employer: Int32 = Field(ge=-1, description="The code of its employer, as in `employers`.")

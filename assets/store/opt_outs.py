@@ -27,7 +27,8 @@ where r.company_key = l.company_key
 # A list is taken to speak now, so its refusal is later than everything that the person has said.
 _REFUSALS = """
 with latest as (
-    select person_id, max(edition_year) as year, epoch(max(greatest(answered_at, registered_at)))::bigint as refused_at
+    select person_id, coalesce(max(edition_year), year(current_date)) as year,  -- a contact has no edition
+        epoch(max(greatest(answered_at, registered_at)))::bigint as refused_at
     from registrations join registration_people using (registration_key) group by person_id
 )
 select distinct registration_key, unnest(['sharing', 'marketing']), year, refused_at, false

@@ -12,6 +12,7 @@ from sqlite3 import Connection
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
+from badgelink.assets.fields import CONTACTS
 from badgelink.assets.intake.questions import question_of
 from badgelink.assets.store.database import open_store
 from badgelink.assets.store.identity.holders import holders_of, last_registered
@@ -21,9 +22,11 @@ _STORED = pa.schema(
     [("key", pa.int64()), ("purpose", pa.string()), ("refusal_year", pa.int16()), ("refused_at", pa.int64())]
 )
 
-_READ = """
+_READ = f"""
 with dated as (
-    select *, edition[:4]::integer as year, epoch(greatest(answered_at, registered_at))::bigint as refused_at from rows
+    select *, greatest(answered_at, registered_at) as said_at, epoch(said_at)::bigint as refused_at,
+        if("show" = '{CONTACTS}', year(said_at), edition[:4]::integer) as year
+    from rows
 )
 select registration_key, 'sharing', year, refused_at, is_consent_unclear from dated where not has_consent
 union all

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from duckdb import DuckDBPyConnection
 
 from badgelink.assets.errors import BadgelinkError
+from badgelink.assets.fields import CONTACTS
 from badgelink.assets.text import counted
 
 _MOST_LOST = 0.2  # corrections and cancellations take less than this
@@ -17,6 +18,10 @@ class Size:
 
     def __str__(self) -> str:
         return f"{counted(self.registrations, 'registration')} and {counted(self.scans, 'scan')}"
+
+
+def _as_contacts(size: Size) -> str:
+    return counted(size.registrations, "contact")
 
 
 def sizes_held(db: DuckDBPyConnection) -> dict[str, Size]:
@@ -41,8 +46,13 @@ def refuse_loss(edition: str, before: Size, now: Size | None) -> None:
         or left.scans == 0 < before.scans
     )
     if has_shrunk:
-        state = f"its files now give {now}" if now else "the data folder now holds no export of it that can be read"
+        in_words = _as_contacts if edition.startswith(f"{CONTACTS}/") else str
+        state = (
+            f"its files now give {in_words(now)}"
+            if now
+            else "the data folder now holds no export of it that can be read"
+        )
         raise BadgelinkError(
-            f"{edition} had {before}, and {state}. Put its files right or, if the loss is meant, confirm it with "
-            "`badgelink run --accept-loss`, or with `accept_loss: true` in Dagster."
+            f"{edition} had {in_words(before)}, and {state}. Put its files right or, if the loss is meant, "
+            "confirm it with `badgelink run --accept-loss`, or with `accept_loss: true` in Dagster."
         )

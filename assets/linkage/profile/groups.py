@@ -6,7 +6,7 @@ from threading import Lock
 
 import numpy as np
 
-from badgelink.assets.linkage.arrays.codes import Array, best_of
+from badgelink.assets.linkage.arrays.codes import MISSING, Array, best_of
 from badgelink.assets.linkage.arrays.pools import Pool
 from badgelink.assets.linkage.profile.records import Records
 
@@ -40,10 +40,11 @@ class Groups:
     def of_rows(cls, records: Records, rows: Array, owners: Array, leads: Array) -> "Groups":
         count, owners = len(leads), owners.astype(np.intp)
         pools = Pools(lambda field: Pool.of(owners, records.codes[field].take(rows), count))
-        pools["span"] = Pool.single(np.arange(count, dtype=np.int32))
-        starts, ends = records.days[leads], records.days[leads]
-        np.minimum.at(starts, owners, records.days[rows])
-        np.maximum.at(ends, owners, records.days[rows])
+        days = records.days[rows]
+        starts, ends = np.full((2, count), MISSING, dtype=np.int32)
+        np.minimum.at(starts.view(np.uint32), owners, days.view(np.uint32))  # unsigned, MISSING is the highest
+        np.maximum.at(ends, owners, days)
+        pools["span"] = _spans(ends)
         return cls(leads, np.bincount(owners, minlength=count).astype(np.int32), pools, starts, ends)
 
     @classmethod
@@ -59,6 +60,7 @@ class Groups:
         """Every row as a group by itself."""
         everyone = np.arange(len(records.keys), dtype=np.int32)
         pools = Pools(lambda field: Pool.single(records.codes.get(field, everyone)))
+        pools["span"] = _spans(records.days)
         return cls(everyone, np.ones(len(everyone), dtype=np.int32), pools, records.days, records.days)
 
     def regroup(self, members: Array, owners: Array, count: int) -> "Groups":
@@ -67,3 +69,8 @@ class Groups:
         rows = np.bincount(owners, self.rows[members], count).astype(np.int32)
         pools = Pools(lambda field: self.pools[field].regroup(members, owners, count))
         return Groups(leads, rows, pools, self.span_starts, self.span_ends)
+
+
+def _spans(ends: Array) -> Pool:
+    """Each group's own span. Rows with no day give none, and timing then says nothing."""
+    return Pool.single(np.where(ends == MISSING, MISSING, np.arange(len(ends), dtype=np.int32)))

@@ -27,6 +27,8 @@ from badgelink.assets.linkage.profile.spellings import Spellings
 def with_outside(records: Records, outside: pa.Table) -> Records:
     """The records with these rows after the registrations. `outside` has a key, and text under the profile's names."""
     new, texts = {"registration_key": outside["key"].to_numpy()}, dict(records.texts)
+    if "day" in outside.column_names:
+        new["day"] = outside["day"].to_numpy()
     for field in texts.keys() & outside.column_names:
         new[field], texts[field] = _coded(outside[field], texts[field])
     employers, domains = _add_employers(records, outside, new)

@@ -87,6 +87,7 @@ class Records:
             "nickname": at(
                 self.names["given"].spellings.texts.codes_of(self.texts["nickname"].texts), rows["nickname"]
             ),
+            "edition": np.where(rows["show"] >= 0, rows["edition"], MISSING),  # a list of contacts is none
             "own_email": np.where(rows["has_own_email"], rows["email"], MISSING),
             "any_webmail": np.where(is_webmail, rows["email"], MISSING),
             "work_email": np.where(rows["has_own_email"] & ~is_webmail, rows["email"], MISSING),

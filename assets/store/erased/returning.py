@@ -7,6 +7,7 @@ from datetime import date
 
 from duckdb import DuckDBPyConnection
 
+from badgelink.assets.fields import CONTACTS
 from badgelink.assets.store.erased.hashes import Place, in_one_shape
 
 # For a row without an id, intake makes one from its details. It says nothing of which registration the row is.
@@ -41,7 +42,8 @@ def caught_rows(db: DuckDBPyConnection, rows: str, kinds: Mapping[Place, set[str
         telling |= set() if _MADE_UP_ID.fullmatch(own_id) else {"id"}
         telling |= {"details"} if day else set()
         is_erased_row, contacts = bool(kinds[file, line] & telling), {address, phone} - {None}
-        caught[file, line] = Caught(edition, is_scan, is_erased_row, day, contacts, digest)
+        is_contact = edition.startswith(f"{CONTACTS}/")  # its date is that of an edit, and no choice of the person's
+        caught[file, line] = Caught(edition, is_scan, is_erased_row, None if is_contact else day, contacts, digest)
     return caught
 
 

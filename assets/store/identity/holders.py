@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
+from badgelink.assets.fields import CONTACTS
 from badgelink.assets.store.identity.person_ids import spelt
 from badgelink.assets.store.keys import ledgers
 from badgelink.assets.store.person_ids import CLAIM, columns_of, read_claims
@@ -72,8 +73,11 @@ def last_registered(store: Connection) -> tuple[int | None, int | None]:
     entries = [
         found.append_column("year", pa.repeat(int(name.split("/")[1][:4]), len(found)))
         for name in ledgers.summaries(store)
+        if not name.startswith(f"{CONTACTS}/")
         for found in [ledgers.entries_of(store, [name]).select(["key", "time"])]
     ]
+    if not entries:
+        return None, None
     with connect() as db:
         db.register("claims", _claims(store))
         db.register("entries", pa.concat_tables(entries))

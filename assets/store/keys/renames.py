@@ -9,6 +9,7 @@ from collections.abc import Mapping
 import numpy as np
 import pyarrow as pa
 
+from badgelink.assets.fields import CONTACTS
 from badgelink.assets.store.keys.ledgers import Summary, detail_hashes
 
 _SHARE_WITH_TIMES = 0.5
@@ -38,4 +39,6 @@ def same_rows_as(name: str, marks: pa.Table, ledgers: Mapping[str, Summary]) -> 
 
 
 def _year(name: str) -> str:
-    return name.partition("/")[2][:4]
+    """All sources of contacts are of one time, the present."""
+    show, _, edition = name.partition("/")
+    return show if show == CONTACTS else edition[:4]

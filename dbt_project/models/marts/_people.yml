@@ -18,8 +18,8 @@ models:
         data_type: varchar[]
         description: Each `show/edition` where the person said yes and has not said no since. Null when there is none.
       - {name: has_marketing_consent, data_type: boolean, description: Whether a yes to the organiser's own marketing stands. Null where nothing was said.}
-      - {name: registration_count, data_type: integer, description: Cancelled ones count too., config: {meta: {required: true, min: 1}}}
-      - {name: first_year, data_type: smallint, description: The year of their first edition.}
+      - {name: registration_count, data_type: integer, description: "Cancelled ones count too, and contacts do not.", config: {meta: {required: true, min: 0}}}
+      - {name: first_year, data_type: smallint, description: The year of their first edition. Null for somebody known only as a contact.}
       - {name: last_year, data_type: smallint, description: The year of their latest edition.}
       - {name: name_from, data_type: bigint, description: Where both parts of the name came from., config: {meta: {required: true}}}
       - {name: email_from, data_type: bigint, description: Where the email came from.}

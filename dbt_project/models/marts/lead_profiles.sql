@@ -19,6 +19,7 @@ with entries as not materialized (
     left join {{ ref('attendee_types') }} using (attendee_type)
     left join {{ ref('job_titles') }} as levels on levels.job_title = registrations.seniority
     left join {{ ref('job_titles') }} as titles on titles.job_title = registrations.job_title
+    where is_contact is not true
 ),
 
 repeated as (

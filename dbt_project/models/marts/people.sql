@@ -4,7 +4,7 @@
 -- Its two top bits are spare: `(n << 61) + recency` orders rows by a number from 0 to 3, and by time among equals.
 with history as not materialized (
     select registrations.*, person_id, stint_key, has_own_email, has_own_phone,
-        (least(greatest(edition_year - 1970, 0), 127)::bigint << 54)
+        (least(greatest(coalesce(edition_year, year(registered_at)) - 1970, 0), 127)::bigint << 54)
             + (least(greatest(epoch_ms(registered_at) // 1000, 0), 4294967295) << 22)
             + (registration_key & 4194303) as recency,
         -- Ann Müller is better typed than ANN MÜLLER, and than Ann Muller.
@@ -50,7 +50,7 @@ latest as (
         arg_max(if(has_company, stint_key, null), recency) as current_stint,
         arg_max_null(if(has_company, stint_key, null), if(title_key is not null, recency, null)) as title_stint,
         min(hash(given_key, surname_key)) != max(hash(given_key, surname_key)) as has_several_names,
-        count(*)::integer as registration_count, min(edition_year) as first_year, max(edition_year) as last_year
+        count(edition_year)::integer as registration_count, min(edition_year) as first_year, max(edition_year) as last_year
     from jobs
     group by person_id
 ),
