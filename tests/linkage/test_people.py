@@ -29,6 +29,18 @@ ONE_PERSON = {
     "first name alone": [at(2024, "Bhanuprakash Oke", company="Gade"), whole(2025, "Bhanuprakash", "", "Gade")],
     "login": [at(2025, "Tobias Wrenfield", "tw.heron@gmail.com"), whole(2025, "twrenfield", "tw.heron@gmail.com")],
     "adopted name": [at(2024, "Jianfeng Qiu", "jfq88@163.com"), at(2025, "Kevin Qiu", "jfq88@163.com")],
+    "adopted name, twice at one edition": [
+        at(2025, name, "wbq@126.com") for name in ("Weibiao Qian", "Weibiao Qian", "Jacky Qian")
+    ]
+    + [at(2024, "Jacky Qian", "wbq@126.com")],
+    "surname in the mailbox": [
+        at(2024, "Ottoline Verrinder", "ottoline@otter.example"),
+        whole(2025, "Ottoline", "overrinder@piddle.example"),
+    ],
+    "subdomains": [
+        at(2024, "John Smith", "js@lab.east.quarle.co.uk"),
+        at(2025, "John Smith", "js@west.quarle.co.uk"),
+    ],
     "stated nickname": [whole(2024, "Nkechi (Grace) Obiorah", "", "Hull"), at(2025, "Grace Obiorah", company="Hull")],
     "work address alone": [
         at(2024, "Ines Farrowby", "ines@irwell.example", "Irwell"),
@@ -72,6 +84,8 @@ DIFFERENT_PEOPLE = {
     ],
     "one word of two": [whole(2025, f"Abdul {name} Zarkhani", "", "Wear") for name in ("Rahim", "Karim")],
     "twins": [at(2025, f"{name} Loxworthy", "loxworthys@gmail.com", **HOME) for name in ("Mason", "Jason")],
+    "child with an English name": [at(2025, f"{name} Zhuang", "zh88@163.com") for name in ("Guoping", "Emily")],
+    "one public suffix": [at(2025, "Mary Jones", "mj@roding.ac.uk"), at(2025, "Ivo Lark", "il@sowe.ac.uk")],
     "spouses": [at(2025, f"{name} Brassac", "brassac@orange.fr", "Yare") for name in ("Michel", "Michele")],
     "one first name": [
         at(year, f"Sigrun {name}", company="Zeal", **DESK) for year, name in ((2024, "Ott"), (2025, "Fay"))
@@ -131,6 +145,12 @@ def test_an_address_that_spells_somebody_else_is_not_the_persons_own(linked):
     sql = "select has_own_email from registration_people where registration_id like '%booked%' order by registration_id"
     always, once = [False, False], [True, False]
     assert [own for (own,) in linked.rows(sql)][:4] == always + once
+
+
+def test_subdomains_are_one_employer_and_a_public_suffix_is_none(linked):
+    sql = "select count(distinct employer) from employers where field = 'domain' and regexp_matches(value, ?)"
+    assert linked.rows(sql, r"quarle\.co\.uk$") == [(1,)]
+    assert linked.rows(sql, r"^(roding|sowe)\.ac\.uk$") == [(2,)]
 
 
 def test_one_family_teaches_no_nickname(linked):

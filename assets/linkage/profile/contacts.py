@@ -32,10 +32,10 @@ def is_shared(named: NamedRows, contacts: Array, editions: Array, rows: Array) -
     fullness = 4 * named.is_whole[users] + 2 * is_spelt_out + (named.suffix[users] >= 0)
     usual = best_of(contacts[users], np.bincount(uses) + fullness * _FULLER, count)[contacts[users]]
     others = np.flatnonzero(usual != np.arange(len(users)))
-    in_one_edition = np.zeros(len(others), dtype=bool)
-    in_one_edition[Pool.of(uses, editions[rows], len(users)).shared(others, usual[others])[0]] = True
+    attended = Pool.of(uses, editions[rows], len(users))
+    together = np.bincount(attended.shared(others, usual[others])[0], minlength=len(others)) / attended.sizes[others]
     a, b = users[others], users[usual[others]]
-    is_other, are_whole = named.are_two_people(a, b, in_one_edition), named.is_whole[a] & named.is_whole[b]
+    is_other, are_whole = named.are_two_people(a, b, together), named.is_whole[a] & named.is_whole[b]
     # Whoever books for others mostly types their whole names. So if the strangers on this portfolio's contacts are
     # nearly all single words, they are no strangers but the owners' own logins and pet names.
     if (is_other & ~are_whole).sum() >= _SURE_ODDS * (((is_other & are_whole).sum() + 1) * words_per_whole + 1):

@@ -53,7 +53,8 @@ def learn_profile(portfolio: Portfolio, workers: Executor) -> Tables:
     typed, name_texts = naming.result()
     respelt, spellings = Spellings.of(name_texts)
     given, surname = at(respelt, typed[0::2]), at(respelt, typed[1::2])
-    given, surname = recut(given, surname, spellings, (given, surname))
+    mailbox, mailboxes = encoding["mailbox"].result()
+    given, surname = recut(given, surname, mailbox, spellings, mailboxes, (given, surname))
     company, *contacts = (encoding[field].result()[0] for field in ("company", "mailbox", "domain", "phone"))
     persons = told_apart(either_order(given, surname), company, contacts)
     employer, employers, domains = resolve(
@@ -74,7 +75,7 @@ def learn_profile(portfolio: Portfolio, workers: Executor) -> Tables:
         return people, _colleague_counts(field, local)
 
     counting = {field: workers.submit(count, field) for field in counted}
-    mailbox, domain = codes["mailbox"], at(domains.respelt, codes["domain"])
+    domain = at(domains.respelt, codes["domain"])
     email = np.where(mailbox >= 0, combine(mailbox, domain), MISSING)
 
     whole = np.where((given >= 0) & (surname >= 0), (given, surname), MISSING)

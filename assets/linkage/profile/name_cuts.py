@@ -1,13 +1,17 @@
 """Where the first name ends and the surname begins, when the row itself does not show it.
 
 "annelee" has no cut, and "Gong Yong Sheng" was cut before its last word. The portfolio's other names say better.
+And "Anne" alone is Anne Lee, if her address is anne.lee@ or alee@.
 """
+
+from collections.abc import Callable
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from badgelink.assets.linkage.arrays.codes import (
+    MISSING,
     Array,
     at,
     best_of,
@@ -18,13 +22,21 @@ from badgelink.assets.linkage.arrays.codes import (
     pack,
     unpack,
 )
-from badgelink.assets.linkage.profile.spellings import Spellings
+from badgelink.assets.linkage.arrays.vocabulary import Vocabulary
+from badgelink.assets.linkage.profile.spellings import Spellings, as_spelt
 
 _SHORTEST_PART, _LONGEST_PART = 2, 14  # letters before a cut. Few names are longer, and each length costs a pass
 _REGISTERED, _PLAINLY_TYPED = 1 << 28, 1 << 29  # ranks above any count of names
 
 
-def recut(given: Array, surname: Array, spellings: Spellings, registered: tuple[Array, Array]) -> tuple[Array, Array]:
+def recut(
+    given: Array,
+    surname: Array,
+    mailbox: Array,
+    spellings: Spellings,
+    mailboxes: Vocabulary,
+    registered: tuple[Array, Array],
+) -> tuple[Array, Array]:
     """The two columns, with each one-word or many-word name read as the `registered` names suggest.
 
     Many words take the reading of a registered name with the same letters, either way round. One word that is no
@@ -51,7 +63,27 @@ def recut(given: Array, surname: Array, spellings: Spellings, registered: tuple[
     best = at(possible, best_of(which[possible], merit[possible], len(examples)))[name]
     given, surname, rows = given.copy(), surname.copy(), rows[best >= 0]
     given[rows], surname[rows] = new_given[best[best >= 0]], new_surname[best[best >= 0]]
+    rows = np.flatnonzero(((given < 0) != (surname < 0)) & (mailbox >= 0))
+    word = np.maximum(given[rows], surname[rows])
+    for reading in _completions(word, as_spelt(mailboxes.of(mailbox[rows])), spellings):
+        fits = (find(names, pack(*reading)) >= 0) & (np.minimum(*reading) >= 0)
+        given[rows[fits]], surname[rows[fits]] = (part[fits] for part in reading)
     return given, surname
+
+
+def _completions(word: Array, mailboxes: pa.Array, spellings: Spellings) -> list[tuple[Array, Array]]:
+    """The (first name, surname) that each mailbox would give beside a row's one word, the likeliest reading last."""
+    pairs = list(zip(spellings.texts.of(word).to_pylist(), mailboxes.to_pylist(), strict=True))
+
+    def rest(without: Callable[[str, str], str]) -> Array:
+        texts = [left if (left := without(name, mailbox)) != mailbox else None for name, mailbox in pairs]
+        codes = spellings.texts.codes_of(pa.array(texts, pa.string()))
+        return np.where(at(spellings.texts.lengths, codes, 0) >= _SHORTEST_PART, codes, MISSING)
+
+    after_initial = rest(lambda name, mailbox: mailbox.removeprefix(name[0]))
+    before = rest(lambda name, mailbox: mailbox.removesuffix(name))
+    after = rest(lambda name, mailbox: mailbox.removeprefix(name))
+    return [(word, after_initial), (word, before), (after, word), (before, word), (word, after)]
 
 
 def _readings(given: Array, surname: Array, spellings: Spellings) -> tuple[Array, Array, Array]:

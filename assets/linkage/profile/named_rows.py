@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from badgelink.assets.linkage.arrays.codes import Array, at
 from badgelink.assets.linkage.arrays.vocabulary import Vocabulary, contains
 from badgelink.assets.linkage.profile.names import DIFFERENT, INITIAL, Names
-from badgelink.assets.linkage.profile.spellings import UMLAUT
+from badgelink.assets.linkage.profile.spellings import as_spelt
 
 _TRACE = 4  # letters of a name that show in a mailbox or a login, however it was cut short
 
@@ -30,16 +30,19 @@ class NamedRows:
     def is_whole(self) -> Array:
         return (self.given >= 0) & (self.surname >= 0)
 
-    def are_two_people(self, a: Array, b: Array, in_one_edition: Array) -> Array:
+    def are_two_people(self, a: Array, b: Array, together: Array) -> Array:
         """For pairs of rows that share a contact, whether their names are clearly not one person's.
 
+        `together` is the share of the first name's editions at which the second uses the contact too.
         A new surname alone is a marriage, but not within an edition. A new first name is a relative or a colleague.
         """
         given, surname = (
             _levels(self.givens, self.given[a], self.given[b]),
             _levels(self.surnames, self.surname[a], self.surname[b]),
         )
-        is_other = (given == DIFFERENT) & ~((self.surname[a] == self.surname[b]) & self._is_adopted(a, b))
+        # A name that only ever comes along with the other is a companion's, such as a child's with an English name.
+        is_adopted = (self.surname[a] == self.surname[b]) & self._is_adopted(a, b) & (together < 1)
+        is_other, in_one_edition = (given == DIFFERENT) & ~is_adopted, together > 0
         is_other |= (surname == DIFFERENT) & (np.isin(given, (0, INITIAL)) | in_one_edition)
         is_other |= in_one_edition & self.givens.are_lookalikes(self.given[a], self.given[b])
         is_other |= (self.suffix[a] != self.suffix[b]) & (self.suffix[a] >= 0) & (self.suffix[b] >= 0)
@@ -71,7 +74,7 @@ class NamedRows:
 
     def letters(self, rows: Array) -> pa.Array:
         """Each row's mailbox, spelt as names are."""
-        return pc.replace_substring_regex(self.mailboxes.of(self.mailbox[rows]), f"[0-9._+-]|{UMLAUT}", r"\1\2")
+        return as_spelt(self.mailboxes.of(self.mailbox[rows]))
 
     def _is_login(self, rows: Array, others: Array) -> Array:
         """Whether a row gives one word that is made from the other's whole name, or from their mailbox."""
@@ -86,9 +89,9 @@ class NamedRows:
         return result
 
     def _is_adopted(self, a: Array, b: Array) -> Array:
-        """Many Chinese also go by an English first name, which has nothing in common with their own."""
+        """Many Chinese also go by a Western first name, which has nothing in common with their own."""
         spellings, both = self.givens.spellings, np.array([self.given[a], self.given[b]])
-        is_english = at(spellings.is_listed & ~spellings.is_pinyin, both, False).any(axis=0)
+        is_english = at((spellings.is_listed | self.givens.is_ordinary) & ~spellings.is_pinyin, both, False).any(axis=0)
         is_chinese = at(spellings.is_pinyin & ~spellings.is_listed, both, False).any(axis=0)
         return is_english & is_chinese & at(spellings.is_one_syllable, self.surname[a], False)
 

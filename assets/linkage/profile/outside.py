@@ -33,7 +33,7 @@ def with_outside(records: Records, outside: pa.Table) -> Records:
         new[field], texts[field] = _coded(outside[field], texts[field])
     employers, domains = _add_employers(records, outside, new)
     new["email"] = _emails(records, new["mailbox"], at(domains.respelt, new["domain"]))
-    names = _add_names(records, outside, new)
+    names = _add_names(records, outside, new, texts["mailbox"])
     new["has_own_email"] = _has_own_email(records, new, names, texts["mailbox"])
 
     def column(name: str, known: Array) -> Array:
@@ -93,7 +93,7 @@ def _emails(records: Records, mailbox: Array, domain: Array) -> Array:
     return np.where(mailbox >= 0, codes, MISSING)
 
 
-def _add_names(records: Records, outside: pa.Table, new: dict[str, Array]) -> dict[str, Names]:
+def _add_names(records: Records, outside: pa.Table, new: dict[str, Array], mailboxes: Vocabulary) -> dict[str, Names]:
     both = pa.chunked_array([chunk for part in NAME_FIELDS for chunk in outside[part].chunks], pa.string())
     typed, typed_texts = encode_in_order(both, np.arange(len(both)))
     respelt, own = Spellings.of(typed_texts)
@@ -108,8 +108,9 @@ def _add_names(records: Records, outside: pa.Table, new: dict[str, Array]) -> di
 
     # Which way round a name goes is decided beside the registrations that share its two parts or its address.
     rows, spelt = records.rows, at(among_known[respelt], typed)
+    given, surname = np.split(spelt, 2)
     spelt = np.concatenate(
-        recut(spelt[: len(outside)], spelt[len(outside) :], spellings, (rows["given"], rows["surname"]))
+        recut(given, surname, new["mailbox"], spellings, mailboxes, (rows["given"], rows["surname"]))
     )
     is_namesake = np.isin(rows["given"], spelt) & np.isin(rows["surname"], spelt)
     near = np.flatnonzero(is_namesake | np.isin(rows["email"], new["email"][new["email"] >= 0]))

@@ -13,7 +13,7 @@ from badgelink.assets.linkage.arrays.vocabulary import Vocabulary, encode
 from badgelink.assets.linkage.profile.name_lists import english_nicknames, ordinary_names
 
 # ae, oe and ue before a consonant, which stand for an umlaut. Xue stays apart from Xu, and Yuelin from Yulin.
-UMLAUT = r"([ao]|(?:\b|[a-pr-wz])u)e([b-df-hj-np-tv-z])"
+_UMLAUT = r"([ao]|(?:\b|[a-pr-wz])u)e([b-df-hj-np-tv-z])"
 # Rewritings, in order, under which spellings that sound alike are equal: Stephan and Stefan, Yuliya and Yulia.
 _SOUNDS = {"ph": "f", "ck|c": "k", "a[iyj]|e[yj]": "ei", "[iy]+j?": "i", "dt": "t", "(.)h": r"\1"}
 _SOUNDS |= {"|".join(f"({letter}){letter}" for letter in "tlnsfgmpr"): r"\1\2\3\4\5\6\7\8\9"}
@@ -157,10 +157,15 @@ class Spellings:
         return pc.equal(texts[: len(a)], texts[len(a) :]).to_numpy(zero_copy_only=False)
 
 
+def as_spelt(mailboxes: pa.Array) -> pa.Array:
+    """The letters of each mailbox, spelt as names are."""
+    return pc.replace_substring_regex(mailboxes, f"[0-9._+-]|{_UMLAUT}", r"\1\2")
+
+
 @cache
 def _ordinary_respelt(is_given: bool) -> pa.Array:
     return _respelt(ordinary_names(is_given))[1].texts
 
 
 def _respelt(texts: pa.Array) -> tuple[Array, Vocabulary]:
-    return encode(pc.replace_substring(pc.replace_substring_regex(texts, UMLAUT, r"\1\2"), " ", ""))
+    return encode(pc.replace_substring(pc.replace_substring_regex(texts, _UMLAUT, r"\1\2"), " ", ""))
