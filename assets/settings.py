@@ -14,6 +14,7 @@ ExtraKind = Literal["identifier", "date", "text", "category"]
 ConsentKind = Literal["sharing", "refusal", "marketing", "ignore"]
 DateOrder = Literal["day-first", "month-first"]
 Role = Literal["buyer", "visitor", "exhibitor", "press", "speaker", "student", "organiser", "other"]
+TicketRole = Literal["visitor", "buyer", "student", "exhibitor", "press", "speaker", "organiser"]
 Seniority = Literal["owner", "chief", "director", "head", "manager", "staff"]
 
 
@@ -80,6 +81,25 @@ class Title(Section):
         return self
 
 
+class Show(Section):
+    order: tuple[str, ...] = ()  # editions of one year, the earliest first
+    country: dict[str, str] = {}  # where each edition is held; "" stands for all of them
+
+    @field_validator("country", mode="before")
+    @classmethod
+    def _names_countries(cls, given: object) -> dict[str, str]:
+        from babel import Locale  # slow to import
+
+        by_edition = given if isinstance(given, dict) else {"": given}
+        for code in map(str, by_edition.values()):
+            if not code.isalpha() or code.upper() not in Locale("en").territories:
+                raise ValueError(f"{code!r} is not a country's ISO code. Write one such as 'DE' or 'GB'")
+        return {edition: code.lower() for edition, code in by_edition.items()}
+
+    def country_of(self, edition: str) -> str | None:
+        return self.country.get(edition) or self.country.get("")
+
+
 class Settings(Section):
     columns: dict[str, Any] = {}  # field = heading, or a show's table of the same, which may hold an edition's
     extra: dict[str, ExtraKind] = {}
@@ -91,6 +111,8 @@ class Settings(Section):
     schedule: Schedule = Schedule()
     segments: dict[str, Segment] = {}
     titles: dict[str, Title] = {}
+    shows: dict[str, Show] = {}
+    attendee_types: dict[str, TicketRole] = {}  # whom each kind of ticket is for
 
     @field_validator("columns")
     @classmethod
@@ -158,6 +180,7 @@ def load_settings(data: Path) -> Settings:
     except ValidationError as error:
         raise BadgelinkError(f"{path}: " + " ".join(_describe(fault) for fault in error.errors())) from None
     _check_folders(path, settings.columns, data)
+    _check_shows(path, settings.shows, data)
     return settings
 
 
@@ -178,6 +201,13 @@ def _check_folders(path: Path, table: dict[str, Any], folder: Path) -> None:
 
 def _sources(contacts: Path) -> set[str]:
     return {entry.name if entry.is_dir() else entry.stem for entry in contacts.iterdir()}
+
+
+def _check_shows(path: Path, shows: dict[str, Show], data: Path) -> None:
+    for name, show in shows.items():
+        for folder in (name, *(f"{name}/{edition}" for edition in (*show.order, *show.country))):
+            if not (data / folder).is_dir():
+                raise BadgelinkError(f"{path}: [shows] names {folder!r}, and {data} has no such folder.")
 
 
 def _describe(fault: Any) -> str:

@@ -17,7 +17,8 @@ from badgelink.assets.intake.dates import read_dates, without_day_zero
 from badgelink.assets.intake.editions import Edition, SourceFile
 from badgelink.assets.intake.exhibitors import NO_EXHIBITOR, lists_several, named_in, own_columns
 from badgelink.assets.intake.grid import Knows, Sheet
-from badgelink.assets.intake.rejects import find_rejects
+from badgelink.assets.intake.rejects import NOBODY, find_rejects
+from badgelink.assets.intake.seats import seats_among
 from badgelink.assets.intake.sheets import open_sheet
 from badgelink.assets.intake.standing import read_standing
 from badgelink.assets.intake.tables import table_of
@@ -38,6 +39,7 @@ class Export:
     columns_read: str
     columns_ignored: str
     notes: list[str]
+    seats: pa.Table  # those of the registrations set aside that are tickets without a name
     exhibitor: str | None = None  # for a scan file, once it is known to be one exhibitor's
 
 
@@ -93,12 +95,19 @@ def export_of(sheet: Sheet, edition: Edition, file: SourceFile, settings: Settin
         size,
         *_describe(sheet, layout, consent.uses | dict.fromkeys(own.values(), "own column")),
         [*sheet.notes, *layout.notes, *notes] if size else ["It has headings and no rows."],
+        _seats(sheet, layout, rows, reasons) if file.kind == "registrations" else rows[:0],
     )
 
 
 def _vocabulary(edition: Edition, file: SourceFile) -> str:
     """The part of `headings.toml` that the file is read by."""
     return "contacts" if edition.is_contacts else file.kind
+
+
+def _seats(sheet: Sheet, layout: Layout, rows: pa.Table, reasons: dict[int, str]) -> pa.Table:
+    nameless = np.array([index for index, reason in reasons.items() if reason == NOBODY], np.int64)
+    named_by = next(layout.fields[field][0] for field in (*NAMES, "email") if field in layout.fields)
+    return seats_among(rows.take(nameless), sheet.columns[named_by].take(nameless)) if nameless.size else rows[:0]
 
 
 def _wishes(edition: Edition, file: SourceFile, settings: Settings) -> Wishes:

@@ -14,6 +14,7 @@ from badgelink.assets.intake.editions import Edition, SourceFile
 from badgelink.assets.intake.exhibitors import assign
 from badgelink.assets.intake.exports import Export
 from badgelink.assets.intake.repeats import settle
+from badgelink.assets.intake.seats import standing_seats, with_seats
 from badgelink.assets.intake.tables import SCHEMAS, table_of
 from badgelink.assets.intake.updates import apply_updates
 from badgelink.assets.settings import Settings
@@ -58,7 +59,9 @@ def read_edition(edition: Edition, settings: Settings) -> EditionRows:
         found[file] = _account(file, export, repeated[file.name], renamed[file.name], outdated.get(file.name))
     accounts = [place | {"source_file": file.name} | found[file] for file in edition.files]
     parts["source_files"].append(pa.Table.from_pylist(accounts, SCHEMAS["source_files"]))
-    return EditionRows(**{name: pa.concat_tables(tables[1:] or tables) for name, tables in parts.items()})
+    rows = EditionRows(**{name: pa.concat_tables(tables[1:] or tables) for name, tables in parts.items()})
+    seats = standing_seats([each.seats for each in exports.values() if len(each.seats)], rows.raw_registrations)
+    return replace(rows, rejected_rows=with_seats(rows.rejected_rows, seats))
 
 
 def _with_exhibitors(scans: Mapping[SourceFile, Export], settings: Settings) -> dict[SourceFile, Export]:

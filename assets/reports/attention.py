@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from duckdb import DuckDBPyConnection
 
-from badgelink.assets.text import capital, counted
+from badgelink.assets.text import capital, counted, listed
 
 
 @dataclass(frozen=True)
@@ -16,9 +16,8 @@ class Notice:
 
 
 def notices(db: DuckDBPyConnection) -> list[Notice]:
-    return [
-        notice for find in (_files, _rows, _lone_scans, _decisions, _model, _extras, _titles) for notice in find(db)
-    ]
+    finders = (_files, _rows, _lone_scans, _edition_order, _decisions, _model, _extras, _titles)
+    return [notice for find in finders for notice in find(db)]
 
 
 def _column(db: DuckDBPyConnection, query: str) -> list:
@@ -61,6 +60,15 @@ def _lone_scans(db: DuckDBPyConnection) -> Iterator[Notice]:
     for edition in _column(db, editions):
         yield Notice(
             f"{edition} has scans but no registrations, so none could be matched. Add its registration export."
+        )
+
+
+def _edition_order(db: DuckDBPyConnection) -> Iterator[Notice]:
+    untold = """select "show", list(edition order by position) from editions where not is_order_known group by all"""
+    for show, editions in sorted(db.execute(untold).fetchall()):
+        yield Notice(
+            f"Neither dates nor names tell the order of {listed(editions)} at {show}, so they have no returners and no "
+            f'retention. In the settings, under [shows."{show}"], list them as `order = [...]`, the earliest first.'
         )
 
 

@@ -1,6 +1,6 @@
 """The rows of the exports, with the account of every file."""
 
-from pandera.dtypes import Int32, Int64
+from pandera.dtypes import Int16, Int32, Int64
 from pandera.pyarrow import Field
 
 from badgelink.assets.schemas.tables import PRIVATE, Table, Texts, Time
@@ -76,6 +76,9 @@ class RawRegistrations(Details):
     has_buying_authority: bool = Field(
         nullable=True, description="The answer to a question on purchasing authority. Null where none says yes or no."
     )
+    days_attended: Int16 = Field(
+        nullable=True, ge=0, description="The days on which the ticket was used. Null without a gate log."
+    )
 
     class Config:
         name = "raw_registrations"
@@ -111,6 +114,12 @@ class RejectedRows(InEdition):
     source_file: str = Field(description="The file's path within the data folder.")
     source_line: Int32 = Field(ge=1, description="The line of the file, or row of the sheet, on which the row starts.")
     reason: str = Field(description="Why the row was set aside. It holds no personal details.")
+    is_seat: bool = Field(
+        nullable=True, description="True for a ticket that stands and has no name. It counts as an admission."
+    )
+    attendee_type: str = Field(nullable=True, description="A seat's kind of ticket, as typed.")
+    is_checked_in: bool = Field(nullable=True, description="Whether a seat was used. Null where no file says.")
+    days_attended: Int16 = Field(nullable=True, ge=0, description="On how many days. Null without a gate log.")
 
     class Config:
         name = "rejected_rows"

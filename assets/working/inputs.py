@@ -11,11 +11,12 @@ from badgelink.assets.working.ledger import digest
 from badgelink.assets.working.work import Work
 
 EXPORTS = "exports"  # the asset that stands for the data folder
-_NOT_FOR_READING = {"model", "schedule", "segments", "titles"}
+_NOT_FOR_READING = {"model", "schedule", "segments", "titles", "shows", "attendee_types"}
 
 INPUTS: dict[str, Callable[[Work], object]] = {
     "reading settings": lambda work: work.settings.model_dump(exclude=_NOT_FOR_READING),
     "extra": lambda work: work.settings.extra,
+    "shows": lambda work: work.settings.model_dump(include={"shows"}),
     "merge_at": lambda work: work.settings.model.merge_at,
     "review_at": lambda work: work.settings.model.review_at,
     "m_from": lambda work: work.settings.model.m_from,

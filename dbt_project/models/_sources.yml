@@ -10,6 +10,8 @@ sources:
     tables:
       - name: raw_registrations
       - name: raw_scans
+      - name: rejected_rows
+      - name: editions
   - name: linkage
     schema: main
     tables:

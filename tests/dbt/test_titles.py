@@ -22,6 +22,7 @@ def read(model, column, values, settings=None):
         blank = dict.fromkeys(("job_title", "seniority", "attendee_type"), pa.nulls(len(values), pa.string()))
         db.register("registrations", pa.table(blank | {column: values}))
         db.register("scans", pa.table(blank))
+        db.register("rejected_rows", pa.table(blank))
         db.register("run_info", pa.table({"settings": [(settings or Settings()).model_dump_json()]}))
         return {value: tuple(rest) for value, *rest in db.sql(model_sql(model)).fetchall()}
 
@@ -118,9 +119,12 @@ def test_attendee_types():
         "buyer": "Hosted Buyer|Facheinkäuferin|VIP Acheteurs|特邀买家",
         "non-buyer": "Non-buyer|Visitor (not a buyer)",
         "visitor": "Trade Visitor|Fachbesucher|Ziyaretçi",
-        "organiser": "Event Staff",
+        "organiser": "Event Staff|Contractor|Dienstleister|Bénévole",
         "press": "Media",
         None: "Early bird|Standard|Guest of an exhibitor|Ausstellergutschein",
     }
     wanted = {name: (role,) for role, names in roles.items() for name in names.split("|")}
     assert read("attendee_types", "attendee_type", list(wanted)) == wanted
+    settings = Settings(attendee_types={"general contractor": "visitor", "Team": "organiser"})
+    found = read("attendee_types", "attendee_type", ["General Contractor", "TEAM", "Contractor"], settings)
+    assert found == {"General Contractor": ("visitor",), "TEAM": ("organiser",), "Contractor": ("organiser",)}

@@ -1,22 +1,61 @@
 models:
-  - name: edition_attendance
-    description: >
-      One row per edition: its unique people, new against returning, and retention from the edition before.
-      A person attends an edition if they have a registration for it that was not cancelled.
-    config: {meta: {key: [show, edition]}}
+  - name: attendances
+    description: One row per edition and person who holds a registration for it that was not cancelled.
     columns:
       - &show {name: show, quote: true, data_type: varchar, description: The show's folder name.}
-      - {name: edition, data_type: varchar, description: The edition's folder name.}
+      - &edition {name: edition, data_type: varchar, description: The edition's folder name.}
+      - {name: person_id, data_type: varchar, description: The person.}
+      - name: standing
+        data_type: varchar
+        description: >
+          A `visitor` came or, at an edition without check-ins, registered. A `no-show` did not come, and it is `not known`
+          for somebody in a file without check-ins at an edition that has some. `no name` is a placeholder such as
+          "Guest 2". `exhibitor`, `press`, `speaker` and `organiser` work there, whether or not they checked in.
+      - {name: is_checked_in, data_type: boolean, description: Null where no file says.}
+      - {name: registrations, data_type: integer, description: Their registrations that were not cancelled.}
+      - {name: admissions, data_type: integer, description: "Those that were used, or all of them at an edition without check-ins. Zero for those who work there."}
+      - {name: visits, data_type: integer, description: The days on which those tickets were used. Null without a gate log.}
+      - {name: country_key, data_type: varchar, description: The country given for this edition.}
+      - {name: has_visited_before, data_type: boolean, description: Whether they were a visitor at any earlier edition of the show. Null where the order is not known.}
+      - {name: has_visited_previous, data_type: boolean, description: Whether they were one at the previous edition. Null where there is none.}
+      - {name: first_edition, data_type: varchar, description: "The show's first edition, up to this one, at which they were a visitor."}
+      - {name: has_registered_before, data_type: boolean, description: "As `has_visited_before`, with any standing."}
+      - {name: has_registered_previous, data_type: boolean, description: "As `has_visited_previous`, with any standing."}
+
+  - name: edition_attendance
+    description: >
+      One row per edition. `people` hold a registration that was not cancelled. `visitors` are those of them who came,
+      and who do not work there. Where `basis` is `registered`, nothing records who came.
+    config: {meta: {key: [show, edition]}}
+    columns:
+      - *show
+      - *edition
       - {name: edition_year, data_type: smallint, description: The year that the edition's name starts with.}
       - {name: registrations, data_type: bigint, description: "Registrations that were not cancelled, refunded or declined."}
       - {name: cancelled_registrations, data_type: bigint, description: Registrations that were.}
-      - {name: people, data_type: bigint, description: Unique people who attend., config: {meta: {required: true}}}
+      - {name: people, data_type: bigint, description: "Unique people who registered, with no-shows and staff.", config: {meta: {required: true}}}
       - {name: checked_in_people, data_type: bigint, description: Those of them who checked in. Null where no export records check-ins.}
       - {name: new_people, data_type: bigint, description: Those at no earlier edition of this show., config: {meta: {min: 0}}}
       - {name: returning_people, data_type: bigint, description: Those at any earlier edition of this show.}
-      - {name: previous_edition, data_type: varchar, description: The show's edition before this one. Null for its first.}
+      - {name: previous_edition, data_type: varchar, description: "The show's edition before this one. Null for its first, and where it is not known."}
       - {name: retained_people, data_type: bigint, description: People at both this edition and the previous one.}
       - {name: retention_rate, data_type: double, description: Their share of the previous edition's people., config: {meta: {min: 0, max: 1}}}
+      - {name: position, data_type: integer, description: The edition's place among those of its show.}
+      - {name: is_order_known, data_type: boolean, description: "Where false, nobody counts as new or returning, and those columns are null."}
+      - {name: basis, data_type: varchar, description: Whether visitors are known to have come., config: {meta: {values: [came, registered]}}}
+      - {name: visitors, data_type: bigint, description: "Unique people who came, or registered, and do not work there.", config: {meta: {required: true}}}
+      - {name: new_visitors, data_type: bigint, description: First-timers at this show., config: {meta: {min: 0}}}
+      - {name: returning_visitors, data_type: bigint, description: Those who were visitors at any earlier edition of this show.}
+      - {name: retained_visitors, data_type: bigint, description: Visitors at both this edition and the previous one.}
+      - {name: lapsed_visitors, data_type: bigint, description: Visitors at the previous edition and not at this one., config: {meta: {min: 0}}}
+      - {name: visitor_retention_rate, data_type: double, description: The retained as a share of the previous edition's visitors., config: {meta: {min: 0, max: 1}}}
+      - {name: international_visitors, data_type: bigint, description: "Visitors who gave another country than `editions.host_country`. Null where that is."}
+      - {name: no_shows, data_type: bigint, description: People who would have been visitors and did not come. Null without check-ins.}
+      - {name: unrecorded_people, data_type: bigint, description: "People in a file without check-ins, at an edition that has some. They are neither."}
+      - {name: working_people, data_type: bigint, description: "Exhibitors' staff, press, speakers, contractors and organisers who registered."}
+      - {name: admissions, data_type: bigint, description: "Visitors' tickets that were used, or booked, with or without a name."}
+      - {name: unnamed_admissions, data_type: bigint, description: "Those beyond one for each visitor: seats with no name, or in the booker's.", config: {meta: {min: 0}}}
+      - {name: visits, data_type: bigint, description: "Admissions, counted once for each day of use. Null without a gate log."}
 
   - name: show_overlap
     description: One row for each show and each other show, with the people who have attended both, in any year.
@@ -27,53 +66,32 @@ models:
       - {name: people, data_type: bigint, description: Unique people at any edition of the first show.}
       - {name: shared_people, data_type: bigint, description: Those of them who have also attended the other show.}
       - {name: overlap_rate, data_type: double, description: Their share of the first show's people., config: {meta: {min: 0, max: 1}}}
+      - {name: visitors, data_type: bigint, description: Unique visitors at any edition of the first show.}
+      - {name: shared_visitors, data_type: bigint, description: Those of them who have also been visitors at the other show.}
 
 unit_tests:
-  - name: attendance_counts_people_once_and_cancellations_never
-    model: edition_attendance
-    given:
-      - input: ref('registrations')
-        format: sql
-        rows: |
-          select *, 'expo' as "show", false as is_contact, edition[:4]::smallint as edition_year from (values
-            (1, '2023', false, null, null::timestamp), (2, '2023', false, null, null), (3, '2023', true, null, null),
-            (4, '2024-spring', false, true, '2024-02-01'), (5, '2024-spring', false, false, '2024-02-02'),
-            (6, '2024-spring', false, false, '2024-02-03'),
-            (7, '2024-autumn', false, null, '2024-09-01'), (8, '2024-autumn', true, null, '2024-09-01'),
-            (9, '2025', true, null, null)
-          ) rows(registration_key, edition, is_cancelled, is_checked_in, registered_at)
-      - input: source('identity', 'registration_people')
-        format: sql
-        rows: |
-          from (values (1, 'A'), (2, 'B'), (3, 'C'), (4, 'A'), (5, 'A'), (6, 'C'), (7, 'B'), (8, 'A'), (9, 'B'))
-          rows(registration_key, person_id)
-    expect:
-      format: csv
-      rows: |
-        edition,registrations,cancelled_registrations,people,checked_in_people,new_people,returning_people,previous_edition,retained_people,retention_rate
-        2023,2,1,2,,2,0,,,
-        2024-spring,3,0,2,1,1,1,2023,1,0.5
-        2024-autumn,1,1,1,,0,1,2024-spring,0,0
-        2025,0,1,0,,0,0,2024-autumn,0,0
-
   - name: overlap_is_a_share_of_each_shows_own_people
     model: show_overlap
     given:
-      - input: ref('registrations')
-        format: sql
-        rows: select 6 as registration_key, true as is_cancelled, false as is_contact
-      - input: source('identity', 'registration_people')
-        format: sql
+      - input: ref('attendances')
+        format: csv
         rows: |
-          from (values (1, 'big', 'A'), (2, 'big', 'A'), (3, 'big', 'B'), (4, 'small', 'A'), (5, 'apart', 'C'), (6, 'apart', 'B'))
-          rows(registration_key, "show", person_id)
+          show,person_id,standing
+          big,A,visitor
+          big,A,no-show
+          big,B,visitor
+          small,A,visitor
+          small,B,exhibitor
+          small,D,visitor
+          small,E,visitor
+          apart,C,visitor
     expect:
       format: csv
       rows: |
-        show,other_show,people,shared_people,overlap_rate
-        apart,big,1,0,0
-        apart,small,1,0,0
-        big,apart,2,0,0
-        big,small,2,1,0.5
-        small,apart,1,0,0
-        small,big,1,1,1
+        show,other_show,people,shared_people,overlap_rate,visitors,shared_visitors
+        apart,big,1,0,0,1,0
+        apart,small,1,0,0,1,0
+        big,apart,2,0,0,2,0
+        big,small,2,2,1,2,1
+        small,apart,4,0,0,3,0
+        small,big,4,2,0.5,3,1

@@ -37,6 +37,7 @@ models:
       - {name: has_marketing_consent, data_type: boolean, description: Whether the row allows the organiser's own marketing; null where not said.}
       - {name: answered_at, data_type: timestamp, description: The latest date that the row gives for a consent or a refusal.}
       - {name: has_buying_authority, data_type: boolean, description: The answer to a question on purchasing authority. Null where none says yes or no.}
+      - {name: days_attended, data_type: smallint, description: The days on which the ticket was used. Null without a gate log.}
       - &given_key {name: given_key, data_type: varchar, description: Given names without honorifics or initials. Null for a placeholder.}
       - &middle_key {name: middle_key, data_type: varchar, description: The middle initial.}
       - &surname_key {name: surname_key, data_type: varchar, description: The surname without suffixes. Null for a placeholder.}

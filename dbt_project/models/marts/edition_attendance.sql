@@ -1,50 +1,82 @@
--- Names alone would put 2024-autumn before 2024-spring, so the dates of registering decide within a year.
-with editions as (
+-- Every figure in `counts` is a sum over people, so that further rows of counts simply add to `totals`. Differences and
+-- rates are worked out last.
+with counts as (
     select
-        "show", edition, edition_year,
-        row_number() over in_order as position,
-        lag(edition) over in_order as previous_edition,
-        count(*) filter (not is_cancelled) as registrations,
-        count(*) filter (is_cancelled) as cancelled_registrations,
-        count(is_checked_in) > 0 as has_check_ins
-    from {{ ref('registrations') }}
-    where not is_contact
-    group by "show", edition, edition_year
-    window in_order as (partition by "show" order by edition_year, avg(epoch(registered_at)), edition)
-),
-
-visits as (
-    select "show", position, person_id, bool_or(is_checked_in) as is_checked_in
-    from {{ ref('registrations') }}
-    join (select registration_key, person_id from {{ source('identity', 'registration_people') }}) using (registration_key)
-    join editions using ("show", edition)
-    where not is_cancelled
-    group by all
-),
-
-counts as (
-    select
-        "show", position,
+        "show", edition,
+        sum(registrations) as registrations,
         count(*) as people,
         count(*) filter (is_checked_in) as checked_in_people,
-        count(*) filter (position > first_position) as returning_people,
-        count(*) filter (came_last_time) as retained_people
-    from visits
-    join (select "show", person_id, min(position) as first_position from visits group by all) using ("show", person_id)
-    left join (select "show", person_id, position + 1 as position, true as came_last_time from visits)
-        using ("show", person_id, position)
-    group by all
+        count(*) filter (has_registered_before) as returning_people,
+        count(*) filter (has_registered_previous) as retained_people,
+        count(*) filter (standing = 'visitor') as visitors,
+        count(*) filter (standing = 'visitor' and has_visited_before) as returning_visitors,
+        count(*) filter (standing = 'visitor' and has_visited_previous) as retained_visitors,
+        count(*) filter (standing = 'visitor' and country_key != host_country) as international_visitors,
+        count(*) filter (standing = 'no-show') as no_shows,
+        count(*) filter (standing = 'not known') as unrecorded_people,
+        count(*) filter (standing in {{ working_roles() }}) as working_people,
+        sum(admissions) as admissions,
+        sum(visits) as visits
+    from {{ ref('attendances') }}
+    join {{ source('intake', 'editions') }} using ("show", edition)
+    group by "show", edition
+),
+
+totals as (
+    select "show", edition, sum(visits)::bigint as visits,
+        {%- for count in [
+            'registrations', 'people', 'checked_in_people', 'returning_people', 'retained_people', 'visitors',
+            'returning_visitors', 'retained_visitors', 'international_visitors', 'no_shows', 'unrecorded_people',
+            'working_people', 'admissions'] %}
+        coalesce(sum({{ count }}), 0)::bigint as {{ count }},
+        {%- endfor %}
+    from {{ source('intake', 'editions') }}
+    left join counts using ("show", edition)
+    group by "show", edition
+),
+
+exports as (
+    select "show", edition, count(*) filter (is_cancelled) as cancelled_registrations, count(is_checked_in) > 0 as records_check_ins
+    from {{ ref('registrations') }}
+    group by "show", edition
+),
+
+seats as (
+    select "show", edition, count(*) as seats, sum(days_attended)::bigint as seat_visits
+    from {{ source('intake', 'rejected_rows') }}
+    join {{ source('intake', 'editions') }} using ("show", edition)
+    left join {{ ref('attendee_types') }} using (attendee_type)
+    where is_seat and {{ is_admitted() }} and (ticket_role in {{ working_roles() }}) is not true
+    group by "show", edition
 )
 
 select
-    "show", edition, edition_year, registrations, cancelled_registrations,
-    coalesce(people, 0) as people,
-    if(has_check_ins, coalesce(checked_in_people, 0), null) as checked_in_people,
-    coalesce(people - returning_people, 0) as new_people,
-    coalesce(returning_people, 0) as returning_people,
+    editions.show, editions.edition, edition_year, this.registrations, cancelled_registrations, this.people,
+    if(records_check_ins, this.checked_in_people, null) as checked_in_people,
+    if(is_order_known, this.people - this.returning_people, null) as new_people,
+    if(is_order_known, this.returning_people, null) as returning_people,
     previous_edition,
-    if(previous_edition is null, null, coalesce(retained_people, 0)) as retained_people,
-    coalesce(retained_people, 0) / lag(counts.people) over (partition by "show" order by position) as retention_rate
-from editions
-left join counts using ("show", position)
-order by "show", position
+    if(previous_edition is null, null, this.retained_people) as retained_people,
+    this.retained_people / nullif(previous.people, 0) as retention_rate,
+    position,
+    is_order_known,
+    if(has_check_ins, 'came', 'registered') as basis,
+    this.visitors,
+    if(is_order_known, this.visitors - this.returning_visitors, null) as new_visitors,
+    if(is_order_known, this.returning_visitors, null) as returning_visitors,
+    if(previous_edition is null, null, this.retained_visitors) as retained_visitors,
+    previous.visitors - this.retained_visitors as lapsed_visitors,
+    this.retained_visitors / nullif(previous.visitors, 0) as visitor_retention_rate,
+    if(host_country is null, null, this.international_visitors) as international_visitors,
+    if(has_check_ins, this.no_shows, null) as no_shows,
+    this.unrecorded_people,
+    this.working_people,
+    this.admissions + coalesce(seats, 0) as admissions,
+    this.admissions + coalesce(seats, 0) - this.visitors as unnamed_admissions,
+    this.visits + coalesce(seat_visits, 0) as visits
+from {{ source('intake', 'editions') }} as editions
+join totals as this using ("show", edition)
+join exports using ("show", edition)
+left join seats using ("show", edition)
+left join totals as previous on previous.show = editions.show and previous.edition = previous_edition
+order by editions.show, position

@@ -1,0 +1,69 @@
+"""The editions of each show, put in order once for everything that counts or sorts by edition."""
+
+from collections.abc import Mapping
+from datetime import date
+from itertools import groupby
+from typing import Any
+
+import pyarrow as pa
+from duckdb import DuckDBPyConnection
+
+from badgelink.assets.intake.chronology import Clues, Span, in_order
+from badgelink.assets.schemas.editions import Editions
+from badgelink.assets.settings import Show
+from badgelink.assets.working.steps import Tables, table_asset
+from badgelink.assets.working.work import Work
+
+# A date far from the edition's year is that of something else, such as a contact's first entry in a CRM. The few
+# earliest and latest are tests and late corrections.
+_FACTS = """
+with totals as (
+    select "show", edition, edition_year, coalesce(bool_or(is_checked_in), false) as has_check_ins,
+        quantile_disc(checked_in_at::date, [0.1, 0.9])
+            filter (year(checked_in_at) - edition_year in (0, 1)) as checking_in,
+        quantile_disc(registered_at::date, [0.5, 0.9])
+            filter (year(registered_at) - edition_year in (-1, 0, 1)) as registering
+    from registrations where not is_contact group by all
+),
+countries as (
+    select "show", edition, if(2 * max(rows) > sum(rows), arg_max(country_key, rows), null) as usual_country
+    from (select "show", edition, country_key, count(*) as rows from registrations group by all)
+    where country_key is not null group by all
+)
+from totals left join countries using ("show", edition) order by "show"
+"""
+
+
+@table_asset(Editions, parents=["registrations"], group="staging", uses=["shows"])
+def editions(work: Work) -> Tables:
+    """Orders each show's editions by their dates, their names and the settings."""
+    return {"editions": editions_in(work.db, work.settings.shows)}
+
+
+def editions_in(db: DuckDBPyConnection, shows: Mapping[str, Show]) -> pa.Table:
+    """The table `editions`, from a database's `registrations` and the settings for each show."""
+    facts = db.sql(_FACTS).to_arrow_table().to_pylist()
+    rows = [
+        row
+        for show, of_show in groupby(facts, key=lambda each: each["show"])
+        for row in _of_one_show({each["edition"]: each for each in of_show}, shows.get(show, Show()))
+    ]
+    return pa.table({name: [row[name] for row in rows] for name in Editions.to_schema().columns})
+
+
+def _of_one_show(facts: dict[str, dict[str, Any]], setting: Show) -> list[dict[str, Any]]:
+    clues = {name: Clues(name, _span(each["checking_in"]), _span(each["registering"])) for name, each in facts.items()}
+    return [
+        facts[place.edition]
+        | place._asdict()
+        | {
+            "position": position,
+            "held_from": (held := clues[place.edition].held) and held.first,
+            "host_country": setting.country_of(place.edition) or facts[place.edition]["usual_country"],
+        }
+        for position, place in enumerate(in_order(list(clues.values()), setting.order), start=1)
+    ]
+
+
+def _span(days: list[date] | None) -> Span | None:
+    return Span(*days) if days else None
