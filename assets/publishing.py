@@ -52,8 +52,8 @@ def drafting(warehouse: Warehouse) -> Iterator[Warehouse]:
 
 @contextmanager
 def attached(db: DuckDBPyConnection, database: Path) -> Iterator[str]:
-    """Make a draft's database, in a format that older DuckDB clients read too. Gives its name within `db`."""
-    db.execute(f"attach {sql_literal(database)} as draft (read_write, storage_version 'v1.0.0')")
+    """Make a draft's database, in a format that DuckDB 1.4 reads too. Gives its name within `db`."""
+    db.execute(f"attach {sql_literal(database)} as draft (read_write, storage_version 'v1.4.0')")
     yield "draft"
     db.execute("detach draft")
 

@@ -68,7 +68,7 @@ def test_each_published_column_is_listed_and_has_its_description_as_a_comment(bu
     assert {row[:2] for row in found} == {(schema.name, column) for schema in public for column in schema.columns}
     assert not {"raw_registrations", "employer_scores"} & {row[0] for row in found}
     assert all(comment == " ".join(SCHEMAS[table].columns[name].description.split()) for table, name, comment in found)
-    assert query(built, "select tags.storage_version from duckdb_databases() where not internal") == [("v1.0.0+",)]
+    assert query(built, "select tags.storage_version from duckdb_databases() where not internal") == [("v1.4.0+",)]
 
 
 def test_a_run_from_the_command_line_records_rows_and_partitions(portfolio, warehouse_copy, specs):
