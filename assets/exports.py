@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from importlib.metadata import version
-from typing import Any
 
 import dagster as dg
 import pyarrow as pa
@@ -58,22 +57,21 @@ def run_info(work: Work) -> Tables:
 
 def _load(context: dg.AssetExecutionContext, work: Work) -> Iterator[dg.MaterializeResult | dg.AssetMaterialization]:
     specs = steps.selected_specs(context)
-    refusals = load_editions(work, context.partition_keys, specs, steps.begin(work, specs))
-    loaded = [edition for edition in context.partition_keys if edition not in refusals]
+    editions = context.partition_keys
+    refusals = load_editions(work, editions, specs, steps.begin(work, specs))
+    loaded = [edition for edition in editions if edition not in refusals]
     notes = notes_on(work.db)
     for edition in loaded:
         for note in notes.get(edition, ()):
             context.log.warning(note)
     for spec in specs:
-        counts = work.count_by_edition(name_of(spec.key))
         for edition in loaded:
-            metadata: dict[str, Any] = {"dagster/partition_row_count": counts.get(edition, 0)}
-            metadata |= {"needs attention": "\n".join(notes[edition])} if edition in notes else {}
+            metadata = {"needs attention": "\n".join(notes[edition])} if edition in notes else {}
             if refusals:  # a result would count for all of the run's partitions
                 yield dg.AssetMaterialization(spec.key, partition=edition, metadata=metadata)
-            else:
+            elif metadata:
                 context.add_asset_metadata(metadata, spec.key, edition)
         if not refusals:
-            yield steps.materialisation(work, spec, {"dagster/row_count": sum(counts.values())})
+            yield steps.materialisation(work, spec, {"dagster/row_count": work.count(name_of(spec.key))})
     if refusals:
         raise EditionsRefused(refusals)

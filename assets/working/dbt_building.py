@@ -29,7 +29,8 @@ def build_editions(context: dg.AssetExecutionContext, work: Work) -> Iterator[Re
     """
     tables = [name_of(key) for key in context.selected_asset_keys]
     loaded = {edition for table in tables for edition in work.ledger.editions(f"raw_{table}")}
-    kept = loaded.intersection(*map(work.ledger.editions, tables)) - set(context.partition_keys)
+    selected = set(context.partition_keys)  # once, as Dagster looks them up in its storage each time
+    kept = loaded.intersection(*map(work.ledger.editions, tables)) - selected
 
     def record(spec: dg.AssetSpec) -> Iterator[Results]:
         table = name_of(spec.key)
@@ -37,7 +38,7 @@ def build_editions(context: dg.AssetExecutionContext, work: Work) -> Iterator[Re
         for edition in sorted({*loaded, *work.ledger.editions(table)} - kept):
             work.ledger.record(table, edition, version_for(spec, edition, work.ledger, {}))
             metadata = {"dagster/partition_row_count": counts.get(edition, 0)}
-            if edition in context.partition_keys:
+            if edition in selected:
                 context.add_asset_metadata(metadata, spec.key, edition)
             elif edition in loaded:
                 yield dg.AssetMaterialization(spec.key, partition=edition, metadata=metadata)
