@@ -40,6 +40,9 @@ Result = TypeVar("Result")
 
 THREADS = min(os.cpu_count() or 1, 4)  # beyond four they wait on each other for Python's lock
 
+# numpy takes a column that is in one piece without a copy, but a piece can hold only 2 GB of text.
+_PIECE_ROWS = 20_000_000
+
 # The linker's name for each column that registrations and scans have in common.
 CONTENT = {
     "given": "given_key",
@@ -84,7 +87,7 @@ class Parents:
         every, where = ("* exclude (field)", f"field = '{field}'") if field else ("*", where)
         query = f"select {', '.join(columns) or every} from {table} where {where}"
         with self.db.cursor() as cursor:  # of its own, as several threads ask at once
-            return cursor.sql(query).to_arrow_table(MOST_MEMBERS)  # in one piece, which numpy takes without a copy
+            return cursor.sql(query).to_arrow_table(_PIECE_ROWS)
 
     def comparer(self) -> Comparer:
         """Compares registrations, on the fields that the audit chose."""

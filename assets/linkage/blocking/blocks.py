@@ -31,8 +31,8 @@ from badgelink.assets.linkage.profile.records import Records
 
 Keys = Mapping[str, Pool]
 
-_OWNER_BITS = np.uint64(25)  # of an entry, for its group. The other 39 keep two keys' hashes from meeting by chance
-MOST_MEMBERS = 30_000_000  # fewer than those bits can number
+_OWNER_BITS = np.uint64(28)  # of an entry, for its group. Two keys that meet in the other 36 only add a candidate
+MOST_MEMBERS = 250_000_000  # fewer than those bits can number
 _MIXER = np.uint64(0x9E3779B97F4A7C15)  # 2**64 over the golden ratio: multiplying by it spreads codes over all bits
 _ALWAYS_WHOLE = 3  # a block this small gives no more pairs than it has groups, so it is never split
 _NEIGHBOURS = 3  # that a group is paired with in a block that no key could split, so that its cost stays linear
