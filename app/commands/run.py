@@ -2,7 +2,6 @@
 
 import argparse
 import gc
-from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,17 +9,6 @@ from badgelink.assets.errors import BadgelinkError
 
 if TYPE_CHECKING:
     from badgelink.assets.working.work import Work
-
-_DOING = {  # by group of assets
-    "intake": "Reading the exports",
-    "staging": "Normalising",
-    "profiles": "Learning employers, shared contacts and names",
-    "stints": "Linking within employers",
-    "people": "Linking across employers",
-    "scans": "Matching scans",
-    "marts": "Building people and marts",
-    "report": "Writing the report",
-}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -51,7 +39,7 @@ def run(args: argparse.Namespace) -> None:
     settings, warehouse = load_settings(args.data).merging_at(args.merge_at), Warehouse(args.warehouse)
     with open_work(args.data, warehouse, settings, afresh=args.rebuild) as work:
         editions = _chosen(work.known_editions, args.only)
-        work.accept_loss, work.announce = args.accept_loss, cache(_announce)
+        work.accept_loss = args.accept_loss
         published, version = work.ledger.stamps.get("published"), everything_version(work, editions)
         # Dagster takes seconds to load, so a run that is sure to find nothing stale does without.
         refusals = [] if work.ledger.current_for == version else _refresh(work, editions)
@@ -66,18 +54,16 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _refresh(work: "Work", editions: list[str]) -> list[str]:
-    # Loading Dagster makes a million objects that all stay alive, and searching them for garbage doubles its time.
-    gc.disable()
-    from badgelink.orchestration.in_process import refresh
+    from badgelink.app.progress import showing_progress
 
-    gc.freeze()
-    gc.enable()
-    return refresh(work, editions)
+    with showing_progress() as work.announce:
+        # Loading Dagster makes a million objects that all stay alive, and searching them for garbage doubles its time.
+        gc.disable()
+        from badgelink.orchestration.in_process import refresh
 
-
-def _announce(group: str) -> None:
-    if group in _DOING:
-        print(f"  {_DOING[group]}", flush=True)
+        gc.freeze()
+        gc.enable()
+        return refresh(work, editions)
 
 
 def _summarise(work: "Work") -> None:
