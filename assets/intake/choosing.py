@@ -9,6 +9,7 @@ from badgelink.assets.intake.file_names import says_registrations, suggests_atte
 from badgelink.assets.settings import Settings
 
 _RENAME = "If its people registered for this edition, start its name with 'registrations'."
+_ELSEWHERE = "Scans go in the folder 'scans', and a gate log's name starts with 'checkins'."
 _PRESUMED = "Read as registrations. Start its name with 'registrations' to confirm that, or move it out if it is not."
 
 
@@ -17,7 +18,7 @@ def read_exports(edition: Edition, settings: Settings) -> tuple[dict[SourceFile,
     if edition.is_contacts:
         return {file: read_export(edition, file, settings) for file in edition.files}, {}
     lists, unread = {}, {file: _why_not_opened(file) for file in edition.files if file.kind == "other"}
-    for file in (file for file in edition.files if file not in unread):
+    for file in edition.only("registrations", "scans").files:
         try:
             lists[file] = read_export(edition, file, settings)
         except BadgelinkError as error:
@@ -47,4 +48,4 @@ def _why_not_opened(file: SourceFile) -> str:
         return f"Not read: an export is saved as one of {', '.join(SUFFIXES)}."
     if file.name.count("/") > 2:
         return "Not read: an export lies directly in the edition's folder, or in its folder 'scans'."
-    return f"Not read: its name suggests another kind of list. {_RENAME} Scans go in the folder 'scans'."
+    return f"Not read: its name suggests another kind of list. {_RENAME} {_ELSEWHERE}"

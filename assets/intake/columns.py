@@ -8,12 +8,13 @@ from pathlib import Path
 from badgelink.assets.errors import BadgelinkError
 from badgelink.assets.fields import NAMES, SETTINGS_FILE
 from badgelink.assets.intake.grid import Sheet
+from badgelink.assets.intake.standing import arrivals_in
+from badgelink.assets.intake.vendors import own_meanings
 from badgelink.assets.intake.vocabulary import HEADINGS, USUAL, fold, folded, meaning_of, sense_of
 
 _SAMPLE = 200  # rows that are looked at where a heading alone leaves doubt
 _SCAN_CLUES = ("badge_id", "registration_id", "email")  # each can stand in for a name
-_ORDER_SIGNS = folded(HEADINGS["order_positions"]["signs"])
-_OF_THE_ORDER = folded(HEADINGS["order_positions"]["of_the_order"])
+_LOGINS = folded(HEADINGS["logins"])
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,9 @@ class Wishes:
 
 @dataclass(frozen=True)
 class Layout:
-    fields: dict[str, list[int]]  # each field's columns, the best first; only a phone has several
+    fields: dict[
+        str, list[int]
+    ]  # each field's columns, the best first; only a phone and the days of check-ins have several
     extras: dict[str, int]
     notes: list[str]
 
@@ -41,7 +44,7 @@ def understand(path: Path, sheet: Sheet, kind: str, wishes: Wishes) -> Layout:
     taken = {*extras.values(), *named.values()}
     notes = []
     for field, ranked in _candidates(sheet, kind, taken).items():
-        if field not in fields and wishes.named.get(field) != "":
+        if field not in fields and wishes.named.get(field) != "" and not _is_overruled(field, wishes):
             fields[field], note = _choose(path, sheet, field, ranked, wishes.table)
             notes += note
     _place_bare_name(sheet, fields, turned_off={field for field, heading in wishes.named.items() if not heading})
@@ -59,6 +62,11 @@ def understand(path: Path, sheet: Sheet, kind: str, wishes: Wishes) -> Layout:
     return Layout(fields, extras, notes)
 
 
+def _is_overruled(field: str, wishes: Wishes) -> bool:
+    """With `checked_in_at` turned off, no other column of check-ins is read either."""
+    return wishes.named.get("checked_in_at") == "" and field.startswith(("check", "no_show"))
+
+
 def _find(path: Path, sheet: Sheet, heading: str) -> int | None:
     exact = [index for index, found in enumerate(sheet.headings) if found == heading]
     fitting = exact or [index for index, found in enumerate(sheet.headings) if fold(found) == fold(heading)]
@@ -70,29 +78,35 @@ def _find(path: Path, sheet: Sheet, heading: str) -> int | None:
 def _candidates(sheet: Sheet, kind: str, taken: Collection[int | None]) -> dict[str, list[tuple[tuple[int, int], int]]]:
     """The rank and index of every column that fits each field."""
     keys = [fold(heading) for heading in sheet.headings]
-    lists_positions = not _ORDER_SIGNS.isdisjoint(keys)
+    own = own_meanings(keys)
     candidates = defaultdict(list)
     for index, key in enumerate(keys):
-        meaning = meaning_of(key, kind)
-        is_of_the_order = lists_positions and (key in _OF_THE_ORDER or key in keys[:index])
-        if meaning is None or index in taken or is_of_the_order:
-            continue
-        if meaning.field != "job_title" or meaning.rank[0] <= USUAL or not _holds_courtesy_titles(sheet, index):
+        meaning = own[index] if index in own else meaning_of(key, kind)
+        if meaning and index not in taken and (meaning.rank[0] <= USUAL or _bears_out(sheet, index, meaning.field)):
             candidates[meaning.field].append((meaning.rank, index))
     return candidates
 
 
-def _holds_courtesy_titles(sheet: Sheet, index: int) -> bool:
-    values = sheet.columns[index].drop_null()[:_SAMPLE].to_pylist()
-    return 2 * sum(sense_of(value, "titles") is not None for value in values) > len(values)
+def _bears_out(sheet: Sheet, index: int, field: str) -> bool:
+    """Whether a column's values fit what its vague heading suggests: `Title` may hold Mr, and `Username` no address."""
+    if field not in ("job_title", "email", "checked_in"):
+        return True
+    sample = sheet.columns[index].drop_null()[:_SAMPLE]
+    if field == "checked_in":  # "Attendance" may ask whether, or how, somebody means to come
+        came, is_understood = arrivals_in(sample)
+        is_a_reply = not came.any() and any(sense_of(v, "statuses") == "registered" for v in sample.to_pylist())
+        return 2 * int(is_understood.sum()) >= len(sample) and not is_a_reply
+    if field == "email":
+        return fold(sheet.headings[index]) not in _LOGINS or 2 * sum("@" in v for v in sample.to_pylist()) > len(sample)
+    return 2 * sum(sense_of(value, "titles") is not None for value in sample.to_pylist()) <= len(sample)
 
 
 def _choose(
     path: Path, sheet: Sheet, field: str, ranked: list[tuple[tuple[int, int], int]], table: str
 ) -> tuple[list[int], list[str]]:
     (rank, best), *rivals = sorted(ranked)
-    if not rivals:
-        return [best], []
+    if not rivals or field == "checked_in_by_day":
+        return [best, *(index for _, index in rivals)], []
     # An empty column is no rival. An empty email of the attendee's must still keep the buyer's out.
     in_use = [pair for pair in sorted(ranked) if sheet.columns[pair[1]].null_count < len(sheet.lines)]
     if in_use and (rank[0] >= USUAL or field == "phone"):

@@ -14,11 +14,11 @@ from typing import Literal
 
 from badgelink.assets.errors import BadgelinkError
 from badgelink.assets.fields import CONTACTS, SETTINGS_FILE
-from badgelink.assets.intake.file_names import suggests_others
+from badgelink.assets.intake.file_names import says_gate_log, suggests_others
 
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".parquet")
 LAYOUT = "<show>/<edition>/registrations.csv, where the edition's name starts with its year"
-Kind = Literal["registrations", "scans", "other"]
+Kind = Literal["registrations", "scans", "checkins", "other"]
 
 _OPT_OUTS = re.compile(r"opt[-_ ]?outs?", re.IGNORECASE)
 _YEAR = re.compile(r"[0-9]{4}")
@@ -64,8 +64,8 @@ class Edition:
         """When one of its files was last written or renamed, in seconds since 1970."""
         return max(file.path.stat().st_ctime for file in self.files)
 
-    def only(self, kind: Kind) -> "Edition":
-        return Edition(self.show, self.name, tuple(file for file in self.files if file.kind == kind))
+    def only(self, *kinds: Kind) -> "Edition":
+        return Edition(self.show, self.name, tuple(file for file in self.files if file.kind in kinds))
 
 
 def find_editions(data: Path) -> list[Edition]:
@@ -74,7 +74,7 @@ def find_editions(data: Path) -> list[Edition]:
         raise BadgelinkError(f"{data} is not a folder. Name the folder that holds {LAYOUT}.")
     shows = [show for show in _folders(data) if show.name.lower() != CONTACTS]
     editions = [_edition(data, folder) for show in shows for folder in _folders(show) if _YEAR.match(folder.name)]
-    return [each for each in editions if any(file.kind != "other" for file in each.files)] + _contacts(data)
+    return [each for each in editions if each.only("registrations", "scans").files] + _contacts(data)
 
 
 def stray_files(data: Path) -> list[str]:
@@ -117,6 +117,8 @@ def _kind(within_edition: Path) -> Kind:
     *folders, name = (part.lower() for part in within_edition.parts)
     if name.endswith(SUFFIXES) and folders == ["scans"]:
         return "scans"
+    if name.endswith(SUFFIXES) and not folders and says_gate_log(name):
+        return "checkins"
     if name.endswith(SUFFIXES) and not folders and not suggests_others(name):
         return "registrations"  # unless `choosing.py` finds otherwise, on reading it
     return "other"

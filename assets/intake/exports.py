@@ -1,7 +1,7 @@
 """One export as rows of registrations or scans, with an account of the rows that were set aside."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
@@ -21,8 +21,10 @@ from badgelink.assets.intake.rejects import NOBODY, find_rejects
 from badgelink.assets.intake.seats import seats_among
 from badgelink.assets.intake.sheets import open_sheet
 from badgelink.assets.intake.standing import read_standing
+from badgelink.assets.intake.standing_columns import by_their_values
 from badgelink.assets.intake.tables import table_of
-from badgelink.assets.intake.vocabulary import fold, folded, meanings
+from badgelink.assets.intake.vendors import rows_without_a_ticket
+from badgelink.assets.intake.vocabulary import fold, folded, meanings, sense_of
 from badgelink.assets.settings import ConsentKind, Settings
 
 _CODES = ("registration_id", "scan_id", "badge_id", "postcode", "exhibitor_id")
@@ -53,7 +55,8 @@ def expected_headings(edition: Edition, file: SourceFile, settings: Settings) ->
     known = meanings(_vocabulary(edition, file)).keys() | folded(
         [*wishes.named.values(), *wishes.extras, *settings.consent]
     )
-    return lambda cell: fold(cell) in known
+    # "Attended" is as often a value, and would make a row of data look like the headings.
+    return lambda cell: fold(cell) in known and sense_of(cell, "statuses") not in ("checked_in", "absent")
 
 
 def export_of(sheet: Sheet, edition: Edition, file: SourceFile, settings: Settings) -> Export:
@@ -61,14 +64,18 @@ def export_of(sheet: Sheet, edition: Edition, file: SourceFile, settings: Settin
     wishes = _wishes(edition, file, settings)
     layout = understand(file.path, sheet, _vocabulary(edition, file), wishes)
     size = len(sheet.lines)
+    kinds = (NO_QUESTIONS if edition.is_contacts else {}) | settings.consent
+    consent = _consent(sheet, layout, wishes, kinds) if file.kind == "registrations" else Consent({}, {}, {}, [])
+    is_attendance = file.kind == "registrations" and bool(edition.show) and not edition.is_contacts
+    if is_attendance:
+        layout = _with_standing(sheet, layout, wishes, consent)
     fields = _fields(sheet, layout)
+    no_tickets = rows_without_a_ticket(sheet, fields) if is_attendance else {}
     extras = {
         heading: (values.code if settings.extra[heading] == "identifier" else values.text)(sheet.columns[index])
         for heading, index in layout.extras.items()
     }
-    standing, notes = read_standing(fields, size) if file.kind == "registrations" else ({}, [])
-    kinds = (NO_QUESTIONS if edition.is_contacts else {}) | settings.consent
-    consent = _consent(sheet, layout, wishes, kinds) if file.kind == "registrations" else Consent({}, {}, {}, [])
+    standing, notes = _standing(sheet, layout, fields) if file.kind == "registrations" else ({}, [])
     notes += consent.notes + _read_times(sheet, layout, fields, extras, consent, edition, settings)
     columns = fields | standing | consent.columns | {"source_line": sheet.lines}
     if edition.is_contacts:
@@ -86,14 +93,14 @@ def export_of(sheet: Sheet, edition: Edition, file: SourceFile, settings: Settin
     telling = [column for heading, column in extras.items() if settings.extra[heading] != "category"]
     names = [fields[name] for name in NAMES if name in fields]
     clues = _clues(fields, telling, file.kind)
-    reasons = find_rejects(file.path, sheet, names or list(clues), clues) | deleted_rows(fields)
+    reasons = find_rejects(file.path, sheet, names or list(clues), clues) | deleted_rows(fields) | no_tickets
     if exhibitors is not None:
         reasons = _without_exhibitor(exhibitors, reasons) | reasons
     return Export(
         rows.take(np.delete(np.arange(size), list(reasons))) if reasons else rows,
         {int(sheet.lines[index]): reason for index, reason in reasons.items()},
         size,
-        *_describe(sheet, layout, consent.uses | dict.fromkeys(own.values(), "own column")),
+        *describe(sheet, _uses(layout, consent.uses | dict.fromkeys(own.values(), "own column"))),
         [*sheet.notes, *layout.notes, *notes] if size else ["It has headings and no rows."],
         _seats(sheet, layout, rows, reasons) if file.kind == "registrations" else rows[:0],
     )
@@ -102,6 +109,20 @@ def export_of(sheet: Sheet, edition: Edition, file: SourceFile, settings: Settin
 def _vocabulary(edition: Edition, file: SourceFile) -> str:
     """The part of `headings.toml` that the file is read by."""
     return "contacts" if edition.is_contacts else file.kind
+
+
+def _with_standing(sheet: Sheet, layout: Layout, wishes: Wishes, consent: Consent) -> Layout:
+    """The layout with any status or check-ins that only their values give away."""
+    questions = {index: use for index, use in consent.uses.items() if use != "refusal"}
+    free = sorted(set(range(len(sheet.headings))) - dict(_uses(layout, questions)).keys())
+    found, notes = by_their_values(sheet, free, layout.fields, wishes.named, wishes.table)
+    return replace(layout, fields=layout.fields | found, notes=layout.notes + notes)
+
+
+def _standing(sheet: Sheet, layout: Layout, fields: dict[str, Column]) -> tuple[dict[str, pa.Array], list[str]]:
+    heading = sheet.headings[layout.fields["status"][0]] if "status" in fields else ""
+    days = [sheet.columns[index] for index in layout.fields.get("checked_in_by_day", [])]
+    return read_standing(fields, len(sheet.lines), heading, days)
 
 
 def _seats(sheet: Sheet, layout: Layout, rows: pa.Table, reasons: dict[int, str]) -> pa.Table:
@@ -181,11 +202,11 @@ def _read_times(
     """Replace the text of each date column with what it says, and return the notes."""
     headings = {field: sheet.headings[layout.fields[field][0]] for field in _TIMES if field in fields}
     texts = {heading: fields[field] for field, heading in headings.items()}
-    if "checked_in" in fields and "checked_in_at" not in fields:  # which may hold times instead of a yes or a no
-        heading = headings["checked_in_at"] = sheet.headings[layout.fields["checked_in"][0]]
-        texts[heading] = without(
-            fields["checked_in"], pc.invert(pc.match_substring_regex(fields["checked_in"], r"\d\d"))
-        )
+    if "registered_time" in fields and "registered_at" in fields:
+        texts[headings["registered_at"]] = values.dated(fields["registered_at"], fields["registered_time"])
+    if arrival := next((field for field in ("checked_in_at", "joined_at", "checked_in") if field in fields), None):
+        heading = headings["checked_in_at"] = sheet.headings[layout.fields[arrival][0]]
+        texts[heading] = values.dated(fields[arrival])
     days = [heading for heading in extras if settings.extra[heading] == "date"]
     texts |= consent.dates | {heading: extras[heading] for heading in days}
     dates = read_dates(texts, edition.year, settings.dates.order)
@@ -207,10 +228,14 @@ def _clues(fields: dict[str, Column], extras: list[Column], kind: str) -> Iterat
         yield from (fields[field] for field in ("badge_id", "registration_id") if field in fields)
 
 
-def _describe(sheet: Sheet, layout: Layout, others: dict[int, str]) -> tuple[str, str]:
+def _uses(layout: Layout, others: dict[int, str]) -> list[tuple[int, str]]:
     uses = [(index, field) for field, indexes in layout.fields.items() for index in indexes]
     uses += [(index, "extra") for index in layout.extras.values()]
-    uses += [(index, use) for index, use in others.items() if index not in dict(uses)]
+    return uses + [(index, use) for index, use in others.items() if index not in dict(uses)]
+
+
+def describe(sheet: Sheet, uses: list[tuple[int, str]]) -> tuple[str, str]:
+    """`columns_read` and `columns_ignored`, from the index and the use of each column that was read."""
     used = {index for index, _ in uses}
     ignored = [heading for index, heading in enumerate(sheet.headings) if heading and index not in used]
     return ", ".join(f"{sheet.headings[index]} -> {use}" for index, use in sorted(uses)), ", ".join(ignored)

@@ -22,6 +22,10 @@ def says_registrations(name: str) -> bool:
     return name.lower().startswith("registrations")
 
 
+def says_gate_log(name: str) -> bool:
+    return bool(re.match("check[-_ ]?in", name, re.IGNORECASE))
+
+
 def suggests_attendees(name: str) -> bool:
     return bool(_OF_ATTENDEES.search(plain(name)))
 

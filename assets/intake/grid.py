@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from badgelink.assets.intake import limits
 from badgelink.assets.intake.cells import Column
+from badgelink.assets.intake.vocabulary import HEADINGS
 
 Knows = Callable[[str], bool]  # whether a cell is a heading that the caller expects
 Row = Sequence[str | None]
@@ -45,14 +46,21 @@ def find_header(rows: Iterable[Row], knows: Knows) -> Header:
     for index, row in enumerate(islice(rows, limits.HEADER_ROWS)):
         cells = [" ".join((cell or "").split()) for cell in row]
         top.append(Header(index, cells, sum(knows(cell) for cell in set(cells) if cell)))
-        if top[-1].known >= CONVINCING:
+        if top[-1].known >= CONVINCING and not _is_of_hosts(top, index):
             break
-    best = max(top, key=lambda header: header.merit, default=Header(0, [], 0))
+    lists = [header for header in top if not _is_of_hosts(top, header.position)]
+    best = max(lists or top, key=lambda header: header.merit, default=Header(0, [], 0))
     if not best.known:
         return next((header for header in top if 2 * header.merit[1] > best.merit[1]), best)
-    if any(_filled(above.headings) >= CONVINCING for above in top[: best.position]):
+    if len(lists) == len(top) and any(_filled(above.headings) >= CONVINCING for above in top[: best.position]):
         return best._replace(notes=(f"The {best.position} rows above the headings were not read.",))
     return best
+
+
+def _is_of_hosts(top: Sequence[Header], position: int) -> bool:
+    """A webinar's report lists its hosts and speakers, each under a caption, before those who attended."""
+    caption = top[position - 1].headings if position else []
+    return _filled(caption) == 1 and caption[0] in HEADINGS["sections"]["before_the_list"]
 
 
 def _filled(row: Row) -> int:

@@ -13,6 +13,7 @@ from badgelink.assets.intake.choosing import read_exports
 from badgelink.assets.intake.editions import Edition, SourceFile
 from badgelink.assets.intake.exhibitors import assign
 from badgelink.assets.intake.exports import Export
+from badgelink.assets.intake.gate_logs import with_gate_logs
 from badgelink.assets.intake.repeats import settle
 from badgelink.assets.intake.seats import standing_seats, with_seats
 from badgelink.assets.intake.tables import SCHEMAS, table_of
@@ -36,11 +37,6 @@ def read_edition(edition: Edition, settings: Settings) -> EditionRows:
     exports |= _with_exhibitors({file: each for file, each in exports.items() if file.kind == "scans"}, settings)
     place = {"show": edition.show, "edition": edition.name}
     parts = {name: [schema.empty_table()] for name, schema in SCHEMAS.items()}
-    for file, export in exports.items():
-        rejects = {"source_line": list(export.rejects), "reason": list(export.rejects.values())}
-        parts["rejected_rows"].append(
-            table_of("rejected_rows", len(export.rejects), rejects, place | {"source_file": file.name})
-        )
     repeated: Counter[str] = Counter()
     renamed: Counter[str] = Counter()
     outdated: dict[str, str] = {}
@@ -54,13 +50,23 @@ def read_edition(edition: Edition, settings: Settings) -> EditionRows:
         repeated.update({n["values"]: n["counts"] for n in pc.value_counts(repeats["source_file"]).to_pylist()})
         renamed.update(settled.renamed)
         outdated |= updated.notes
+    named = pa.concat_tables(parts["raw_registrations"])
+    seats = standing_seats([each.seats for each in exports.values() if len(each.seats)], named)
+    if edition.only("checkins").files:
+        tickets, logs, unread_logs = with_gate_logs(edition, settings, pa.concat_tables([named, seats]))
+        parts["raw_registrations"], seats = [tickets[: len(named)]], tickets[len(named) :]
+        exports, unread = exports | logs, unread | unread_logs
+    for file, export in exports.items():
+        rejects = {"source_line": list(export.rejects), "reason": list(export.rejects.values())}
+        parts["rejected_rows"].append(
+            table_of("rejected_rows", len(export.rejects), rejects, place | {"source_file": file.name})
+        )
     found = {file: _UNREAD | {"note": reason} for file, reason in unread.items()}
     for file, export in exports.items():
         found[file] = _account(file, export, repeated[file.name], renamed[file.name], outdated.get(file.name))
     accounts = [place | {"source_file": file.name} | found[file] for file in edition.files]
     parts["source_files"].append(pa.Table.from_pylist(accounts, SCHEMAS["source_files"]))
     rows = EditionRows(**{name: pa.concat_tables(tables[1:] or tables) for name, tables in parts.items()})
-    seats = standing_seats([each.seats for each in exports.values() if len(each.seats)], rows.raw_registrations)
     return replace(rows, rejected_rows=with_seats(rows.rejected_rows, seats))
 
 

@@ -3,7 +3,7 @@
 Vendors say these things in a status, in a yes-or-no column or with a time, so each is pieced together.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pyarrow as pa
@@ -12,41 +12,77 @@ import pyarrow.compute as pc
 from badgelink.assets.intake.cells import Column, Mask, by_value, mask
 from badgelink.assets.intake.vocabulary import sense_of
 
+_OF_A_MARK = ("answers", "statuses")
 _TOPICS = {
     "status": ("statuses",),
     "buying_authority": ("answers", "authority"),
-    "voided": ("answers", "statuses"),
-    "checked_in": ("answers", "statuses"),
-    "checked_in_at": ("answers", "statuses"),
+    "voided": _OF_A_MARK,
+    "no_show": _OF_A_MARK,
 }
+_ARRIVALS = ("checked_in", "checked_in_at", "joined_at")
 
 
-def read_standing(texts: Mapping[str, Column], size: int) -> tuple[dict[str, pa.Array], list[str]]:
-    """The columns is_cancelled, is_checked_in and has_buying_authority, and a note on unknown statuses."""
+def read_standing(
+    texts: Mapping[str, Column], size: int, status_heading: str = "", days: Sequence[Column] = ()
+) -> tuple[dict[str, pa.Array], list[str]]:
+    """The columns is_cancelled, is_checked_in and has_buying_authority, and notes on the values not understood.
+
+    `days` are further columns of check-ins, where a file has one for each day.
+    """
     nothing = np.zeros(size, bool)
     senses = {field: _senses(texts[field], topic) for field, topic in _TOPICS.items() if field in texts}
 
-    def says(field: str, sense: str) -> Mask:
-        return mask(pc.equal(senses[field], sense)) if field in senses else nothing
+    def says(field: str, *wanted: str) -> Mask:
+        return mask(pc.is_in(senses[field], pa.array(wanted))) if field in senses else nothing
 
-    def is_marked(field: str) -> Mask:
-        """By a word, a time or a count."""
-        has_figure = mask(pc.match_substring_regex(texts[field], "[1-9]")) if field in texts else nothing
-        return has_figure | says(field, "yes") | says(field, "checked_in")
+    cancelled = says("status", "cancelled")
+    if "voided" in texts:
+        cancelled = cancelled | says("voided", "yes", "cancelled") | _has_figure(texts["voided"])
+    if "status" in texts and _is_of_approval(status_heading, texts["status"]):
+        cancelled = cancelled | says("status", "pending")
 
-    cancelled = says("status", "cancelled") | is_marked("voided") | says("voided", "cancelled")
-    arrived = says("status", "checked_in") | is_marked("checked_in") | is_marked("checked_in_at")
-    records_arrivals = "checked_in" in texts or "checked_in_at" in texts or (arrived | says("status", "absent")).any()
-    buys = says("buying_authority", "yes") | says("buying_authority", "buys")
-    buys_nothing = says("buying_authority", "no") | says("buying_authority", "none")
+    arrived, is_unclear = says("status", "checked_in") | says("no_show", "no"), nothing
+    marks = [*(texts[field] for field in _ARRIVALS if field in texts), *days]
+    for column in marks:
+        came, is_understood = arrivals_in(column)
+        arrived, is_unclear = arrived | came, is_unclear | ~is_understood
+    if "check_in_lists" in texts:
+        arrived = arrived | mask(pc.is_valid(texts["check_in_lists"]))
+    is_absent = says("status", "absent") | says("no_show", "yes", "absent")
+    is_recorded = bool(marks) or "check_in_lists" in texts or (arrived | says("status", "absent")).any()
+    is_unclear = is_unclear & ~arrived & ~cancelled
+    # A list of no-shows alone leaves it open whether the others came.
+    is_unknown = is_unclear if is_recorded else ~is_absent
+
+    buys, buys_nothing = says("buying_authority", "yes", "buys"), says("buying_authority", "no", "none")
     columns = {
         "has_buying_authority": pa.array(buys, mask=~(buys | buys_nothing)),
         "is_cancelled": pa.array(cancelled),
-        "is_checked_in": pa.array(arrived & ~cancelled) if records_arrivals else pa.nulls(size, pa.bool_()),
+        "is_checked_in": pa.array(arrived & ~cancelled, mask=is_unknown),
     }
     unknown = senses["status"].null_count - texts["status"].null_count if "status" in texts else 0
-    note = f"Rows whose status is not a known word, and which count as registered: {unknown:,}."
-    return columns, [note] if unknown else []
+    notes = {
+        "Rows whose status is not a known word, and which count as registered": unknown,
+        "Rows whose check-in is not a known word, and which count neither as come nor as absent": is_unclear.sum(),
+    }
+    return columns, [f"{note}: {rows:,}." for note, rows in notes.items() if rows]
+
+
+def arrivals_in(column: Column) -> tuple[Mask, Mask]:
+    """The cells that mark an arrival, by a word, a time or a count. And those that are understood, or blank."""
+    senses, has_figure = _senses(column, _OF_A_MARK), _has_figure(column)
+    came = has_figure | mask(pc.is_in(senses, pa.array(["yes", "checked_in"])))
+    has_letters = mask(pc.match_substring_regex(pc.if_else(has_figure, None, column), r"\pL"))
+    return came, came | mask(pc.is_valid(senses)) | ~has_letters
+
+
+def _is_of_approval(heading: str, statuses: Column) -> bool:
+    """Then "Pending" awaits the organiser's approval. Anywhere else it awaits payment, and has its place."""
+    return any(sense_of(text, "approval") for text in [heading, *pc.unique(statuses).drop_null().to_pylist()])
+
+
+def _has_figure(column: Column) -> Mask:
+    return mask(pc.match_substring_regex(column, "[1-9]"))
 
 
 def _senses(column: Column, topics: tuple[str, ...]) -> Column:

@@ -54,6 +54,17 @@ def whole(column: Column) -> Column:
     return pc.replace_substring_regex(column, _FLOAT, r"\1") if is_float else column
 
 
+def dated(column: Column, clock: Column | None = None) -> Column:
+    """The cells that may hold a date, where others say "No" or "--". `clock` gives the time to those that lack it."""
+    column = without(column, pc.invert(pc.match_substring_regex(column, r"\d\d")))
+    if clock is None:
+        return column
+    lacks_time = pc.invert(pc.match_substring_regex(column, r"\d:(?:[1-9]|0[1-9])|[1-9]0?:\d"))
+    time = pc.struct_field(pc.extract_regex(clock, r"(?P<time>\d\d?:\d\d.*)"), "time")
+    day = pc.replace_substring_regex(column, "[ T]00:00.*", "")  # as a workbook gives a date
+    return pc.coalesce(pc.if_else(lacks_time, pc.binary_join_element_wise(day, time, " "), None), column)
+
+
 def surname(prefix: Column | None, name: Column, second: Column | None) -> Column:
     """Dutch exports keep "van der" in a column of its own, and Spanish ones the second surname."""
     parts = [pc.fill_null(part, "") for part in (prefix, name, second) if part is not None]

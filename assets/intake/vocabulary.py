@@ -41,10 +41,11 @@ def folded(words: Iterable[str]) -> set[str]:
 
 @cache
 def meanings(kind: str) -> dict[str, Meaning]:
-    """What each folded heading means in a file of registrations, or of scans."""
+    """What each folded heading means in a file of registrations, contacts, scans or check-ins."""
     patterns = [[fold(side).strip() for side in pattern.split("_")] for pattern in HEADINGS["of_the_attendee"]]
     found: dict[str, Meaning] = {}
-    for field, lists in (HEADINGS["both"] | HEADINGS[kind]).items():
+    ids = {"registration_id": HEADINGS["scans"]["registration_id"]} if kind == "checkins" else {}
+    for field, lists in (HEADINGS["both"] | ids | HEADINGS[kind]).items():
         usual = [fold(heading) for heading in lists.get("usual", [])]
         if lists.get("is_personal"):
             for place, pattern in enumerate(patterns, start=len(lists.get("preferred", []))):

@@ -95,7 +95,8 @@ _RULES = {
 _ACCOUNTS = Rule(
     "The rows accepted from an edition's files are those in its results",
     """with files as (
-           select "show", edition, kind, sum(rows_read - rows_rejected) as expected from source_files group by all
+           select "show", edition, kind, sum(rows_read - rows_rejected) as expected from source_files
+           where kind != 'checkins' group by all
        ),
        results as (
            select "show", edition, 'registrations' as kind, count(*) as found from registration_people group by all

@@ -131,7 +131,7 @@ class SourceFiles(InEdition):
 
     source_file: str = Field(description="The file's path within the data folder.")
     kind: str = Field(
-        isin=["registrations", "scans", "other"],
+        isin=["registrations", "scans", "checkins", "other"],
         description="What the file holds. A file of kind `other` was not read.",
     )
     exhibitor: str = Field(
@@ -139,7 +139,7 @@ class SourceFiles(InEdition):
         description="Whose scans the file holds. Null for a file of several exhibitors, and for any other kind.",
     )
     rows_read: Int32 = Field(ge=0, description="Rows below the headings, not counting empty ones.")
-    rows_accepted: Int32 = Field(ge=0, description="Rows that became registrations or scans.")
+    rows_accepted: Int32 = Field(ge=0, description="Rows that became registrations, scans or check-ins.")
     rows_rejected: Int32 = Field(ge=0, description="Rows that went to rejected_rows.")
     columns_read: str = Field(
         nullable=True, description="How the columns were understood, as a list of `heading -> field`."

@@ -39,7 +39,7 @@ def file_versions(edition: Edition | None) -> dict[str, str]:
     if edition is None:
         return {}
     return {
-        "registration files": edition.only("registrations").fingerprint,
+        "registration files": edition.only("registrations", "checkins").fingerprint,
         "scan files": edition.only("scans").fingerprint,
         "files": edition.fingerprint,
     }

@@ -22,8 +22,8 @@ class Result:
         rejected = Counter(row["source_file"] for row in self.rejected)
         for file in self.files:
             name = file["source_file"]
-            assert (file["rows_accepted"], file["rows_rejected"]) == (accepted[name], rejected[name])
-            assert file["rows_read"] == accepted[name] + rejected[name]
+            assert file["rows_accepted"] == accepted[name] or file["kind"] == "checkins"
+            assert file["rows_rejected"] == rejected[name] == file["rows_read"] - file["rows_accepted"]
 
     def __getitem__(self, column):
         return [row[column] for row in self.rows]
