@@ -80,6 +80,11 @@ def model_sql(name: str) -> str:
     return f"with {parents} from (\n{query}\n)" if parents else query
 
 
+def macro_sql(name: str, *arguments: str) -> str:
+    """What a macro that reads no table, such as `fold`, makes of these SQL expressions."""
+    return str(getattr(_macros().module, name)(*arguments))
+
+
 @cache
 def _macros() -> jinja2.Template:
     files = sorted(_PROJECT.glob("macros/*.sql"))

@@ -133,7 +133,7 @@ class Matcher:
             }
         )
         order = np.lexsort((ranks, scan))
-        kept = order[is_worth_keeping(ranks, probabilities)[order]]
+        kept = order[(is_worth_keeping(ranks, probabilities) | (ruled < 0))[order]]
         return {"scan_candidates": table.take(kept), "decision_conflicts": rulings.conflicts}
 
     @property

@@ -4,6 +4,7 @@ import textwrap
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
+from typing import NamedTuple
 
 from markupsafe import Markup
 
@@ -27,20 +28,35 @@ def colour_of(bits: float) -> str:
     return FOR if bits > 0 else AGAINST if bits < 0 else NEUTRAL
 
 
-def waterfall(evidence: Evidence, cut_offs: Mapping[str, float] | None = None) -> Markup:
-    """The prior, then each part moving the score, then the total. `cut_offs` maps a name to its bits."""
-    cut_offs = cut_offs or {}
+class Move(NamedTuple):
+    """One row of a waterfall: what took the score from `start` to `end` bits."""
+
+    field: str
+    level: str
+    start: float
+    end: float
+    colour: str
+
+
+def moves(evidence: Evidence) -> tuple[list[Move], list[str]]:
+    """The prior, each part in turn and the total; and the fields that are left out because they were missing."""
     reached = float(evidence.prior_bits)
-    steps = [("Starting odds", "before any evidence", 0.0, reached, NEUTRAL)]
+    steps = [Move("Starting odds", "before any evidence", 0.0, reached, NEUTRAL)]
     blank = [part for part in evidence.parts if part.level == "missing" and not part.bits]
     for part in (part for part in evidence.parts if part not in blank):
         bits = float(part.bits)
-        steps.append((capital(part.field), part.level, reached, reached + bits, colour_of(bits)))
+        steps.append(Move(capital(part.field), part.level, reached, reached + bits, colour_of(bits)))
         reached += bits
     chance = f"{percent(evidence.probability)} likely the same person"
-    steps.append(("Score", chance, 0.0, float(evidence.posterior_bits), TOTAL))
+    steps.append(Move("Score", chance, 0.0, float(evidence.posterior_bits), TOTAL))
+    return steps, [part.field for part in blank]
 
-    x = Scale.around([*(step[3] for step in steps), *cut_offs.values()], 385, 650)
+
+def waterfall(evidence: Evidence, cut_offs: Mapping[str, float] | None = None) -> Markup:
+    """The evidence's `moves` as a picture. `cut_offs` maps a name to its bits."""
+    cut_offs = cut_offs or {}
+    steps, blank = moves(evidence)
+    x = Scale.around([*(step.end for step in steps), *cut_offs.values()], 385, 650)
     top, bottom = 20, 20 + _ROW * len(steps)
     marks = [label(718, bottom + 11, "bits", "end", faint=True), *_axis(x, top, bottom)]
     for name, bits in cut_offs.items():
@@ -58,9 +74,9 @@ def waterfall(evidence: Evidence, cut_offs: Mapping[str, float] | None = None) -
             label(718, y, signed(end - start), "end", bold=is_total),
         ]
     if blank:
-        note = f"Missing, and so worth nothing: {', '.join(part.field for part in blank)}"
+        note = f"Missing, and so worth nothing: {', '.join(blank)}"
         marks += _wrapped(0, bottom + 32, note, 108, faint=True)
-    description = f"The evidence adds up to {signed(evidence.posterior_bits)} bits: {chance}"
+    description = f"The evidence adds up to {signed(evidence.posterior_bits)} bits: {steps[-1].level}"
     return picture(720, bottom + (46 if blank else 20), description, marks)
 
 

@@ -1,12 +1,14 @@
 """A stored score, read back as the sum that made it."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Any
+from typing import Any, NamedTuple
 
 import duckdb
 
+Merge = tuple[int | None, int, int]  # the scored pair, unless a decision made it, and a registration of each side
 Levels = dict[tuple[str, str, int], list[Any]]  # the words and weights of each level, by model, comparison and number
 
 
@@ -48,7 +50,7 @@ def pair_between(db: duckdb.DuckDBPyConnection, left_key: int, right_key: int) -
              where person_id = (select person_id from registration_people where registration_key = ?)"""
     one, other = (db.execute(sql, [key]).fetchall()[0][0] or [] for key in (left_key, right_key))
     if right_key in one:
-        return _joining_pair(db, one, left_key, right_key)
+        return meeting(merges_of(db, one), left_key, right_key).pair_id
     found = db.execute(
         """select max(pair_id) from scored_pairs
            where left_key in (select unnest($1 || $2)) and right_key in (select unnest($1 || $2))
@@ -58,20 +60,30 @@ def pair_between(db: duckdb.DuckDBPyConnection, left_key: int, right_key: int) -
     return found.fetchall()[0][0]
 
 
-def _joining_pair(db: duckdb.DuckDBPyConnection, person: list[int], left_key: int, right_key: int) -> int | None:
-    """Replay the person's merges in order until the two meet."""
-    merges = db.execute(
-        """select pair_id, left_key, right_key from merges
-           where left_key in (select unnest(?)) order by pair_id nulls first""",
-        [person],
-    )
-    groups = {key: {key} for key in person}
-    for pair_id, left, right in merges.fetchall():
-        joined = groups[left] | groups[right]
+class Meeting(NamedTuple):
+    """The merge that made two registrations one person, and the registrations that each was with until then."""
+
+    pair_id: int | None
+    left: set[int]
+    right: set[int]
+
+
+def merges_of(db: duckdb.DuckDBPyConnection, keys: list[int]) -> list[Merge]:
+    """The merges among these registrations, which are whole people, in the order made."""
+    query = """select pair_id, left_key, right_key from merges
+               where left_key in (select unnest(?::bigint[])) order by pair_id nulls first, left_key, right_key"""
+    return db.execute(query, [keys]).fetchall()
+
+
+def meeting(merges: Iterable[Merge], left_key: int, right_key: int) -> Meeting:
+    """Replay the merges until the two meet. If they never do, each side is a whole person, and there is no pair."""
+    groups = {left_key: {left_key}, right_key: {right_key}}
+    for pair_id, left, right in merges:
+        joined = groups.get(left, {left}) | groups.get(right, {right})
         if left_key != right_key and {left_key, right_key} <= joined:
-            return pair_id
+            return Meeting(pair_id, groups[left_key], groups[right_key])
         groups.update(dict.fromkeys(joined, joined))
-    return None
+    return Meeting(None, groups[left_key], groups[right_key])
 
 
 def _row(db: duckdb.DuckDBPyConnection, sql: str, parameters: list[int]) -> dict[str, Any]:

@@ -30,15 +30,19 @@ unit_tests:
     model: scan_matches
     given:
       - input: ref('scans')
-        rows: [{scan_key: 1}, {scan_key: 2}, {scan_key: 3}, {scan_key: 4}]
+        rows: [{scan_key: 1}, {scan_key: 2}, {scan_key: 3}, {scan_key: 4}, {scan_key: 5}, {scan_key: 6}]
       - input: source('linkage', 'scan_candidates')
         format: csv
         rows: |
-          scan_key,registration_key,rank,match_probability,is_decided
-          1,10,1,0.9,false
-          2,10,1,0.15,false
-          2,20,2,0.15,false
-          3,10,1,0.15,false
+          scan_key,registration_key,rank,match_probability,is_decided,match_bits,rival_bits
+          1,10,1,0.9,false,3.17,0
+          2,10,1,0.15,false,-2.5,-0.28
+          2,20,2,0.15,false,-2.5,-0.28
+          3,10,1,0.15,false,-2.5,0
+          5,10,1,0.999,false,10,0
+          5,20,2,0,true,0,-10
+          6,10,1,0.999,false,10,0
+          6,20,2,0,true,-10,-10
       - input: source('identity', 'registration_people')
         rows: [{registration_key: 10, person_id: A}, {registration_key: 20, person_id: B}]
       - input: source('run', 'run_info')
@@ -49,3 +53,5 @@ unit_tests:
         - {scan_key: 2, person_id: A, status: review}
         - {scan_key: 3, person_id: A, status: unmatched}
         - {scan_key: 4, person_id: null, status: unmatched}
+        - {scan_key: 5, person_id: A, status: review}  # likely only because an equal rival was ruled out
+        - {scan_key: 6, person_id: A, status: matched}
