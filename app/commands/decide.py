@@ -65,9 +65,11 @@ def _decide(args: argparse.Namespace, warehouse: "Warehouse", db: "DuckDBPyConne
     from badgelink.app.decisions.from_ids import claim_between, split_by_ids
     from badgelink.app.decisions.recording import record
     from badgelink.assets.store.authors import author
+    from badgelink.assets.store.database import open_store
 
     is_split = args.action == "split"
-    claim = split_by_ids(db, args.ids) if is_split else claim_between(db, args.action == "same", *args.ids)
+    with open_store(warehouse) as store:
+        claim = split_by_ids(db, args.ids) if is_split else claim_between(store, db, args.action == "same", *args.ids)
     [outcome] = record(warehouse, db, [(claim, author(args.by))], "command")
     number = outcome.decision.decision_id
     if not outcome.is_new:

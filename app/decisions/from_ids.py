@@ -1,10 +1,15 @@
-"""What a user means by "same" or "different" and two IDs. A person id stands for all of that person's registrations."""
+"""What a user means by "same" or "different" and two IDs.
+
+A person id stands for all of that person's registrations, but for any that are waiting to be split off.
+"""
 
 from collections.abc import Sequence
+from sqlite3 import Connection
 
 from duckdb import DuckDBPyConnection
 
 from badgelink.app.decisions.keys import keys_of
+from badgelink.app.decisions.recording import split_off
 from badgelink.assets.errors import BadgelinkError
 from badgelink.assets.reports.lookup import Person, Registration, Scan, registrations_of, resolve
 from badgelink.assets.store.claims import Claim, Keys
@@ -14,13 +19,13 @@ class AlreadyOne(BadgelinkError):
     """Two IDs name the very same thing, as they do once a run has applied a merge."""
 
 
-def claim_between(db: DuckDBPyConnection, is_same: bool, first_id: str, second_id: str) -> Claim:
+def claim_between(store: Connection, db: DuckDBPyConnection, is_same: bool, first_id: str, second_id: str) -> Claim:
     first, second = resolve(db, first_id), resolve(db, second_id)
     if isinstance(first, Scan):
         return _about_scan(db, is_same, first, second)
     if isinstance(second, Scan):
         return _about_scan(db, is_same, second, first)
-    left, right = _keys(db, first), _keys(db, second)
+    left, right = _keys(store, db, first), _keys(store, db, second)
     if left == right:
         remedy = "" if is_same else " To take registrations out of a person, use `badgelink decide split ID...`."
         raise AlreadyOne(f"Both IDs name {first.person_id}, who is one person already.{remedy}")
@@ -43,8 +48,11 @@ def split(chosen: Keys, whole: Keys) -> Claim:
     return Claim("split", False, chosen, whole - chosen)
 
 
-def _keys(db: DuckDBPyConnection, found: Person | Registration) -> Keys:
-    return keys_of(db, found.person_id) if isinstance(found, Person) else frozenset({found.registration_key})
+def _keys(store: Connection, db: DuckDBPyConnection, found: Person | Registration) -> Keys:
+    if isinstance(found, Registration):
+        return frozenset({found.registration_key})
+    keys = keys_of(db, found.person_id)
+    return keys - split_off(store, keys)
 
 
 def _about_scan(db: DuckDBPyConnection, is_same: bool, scan: Scan, other: Person | Registration | Scan) -> Claim:

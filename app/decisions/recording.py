@@ -1,7 +1,8 @@
 """Recording a decision, and telling its author at once what it contradicts."""
 
+import sys
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from sqlite3 import Connection
 
@@ -9,10 +10,12 @@ from duckdb import DuckDBPyConnection
 
 from badgelink.app.decisions.contradictions import Contradiction, contradictions, opponents
 from badgelink.app.decisions.keys import people_of
-from badgelink.assets.store.claims import Claim, Decision
+from badgelink.assets.store.claims import Claim, Decision, Keys
 from badgelink.assets.store.database import open_store
 from badgelink.assets.store.decisions import add_decision, decisions_about, decisions_numbered
 from badgelink.assets.warehouse import Warehouse
+
+PeopleOf = Callable[[set[int]], dict[int, str]]
 
 
 @dataclass(frozen=True)
@@ -35,12 +38,25 @@ def record(
         ]
 
 
-def contradictions_around(
-    store: Connection, people: Callable[[set[int]], dict[int, str]], keys: Iterable[int]
-) -> set[Contradiction]:
-    nearby = decisions_around(store, keys)
-    owners = {key for decision in nearby if decision.claim.kind == "scan" for key in decision.claim.right}
-    return contradictions(nearby, people(owners) if owners else {})
+def contradictions_around(store: Connection, people: PeopleOf, keys: Iterable[int]) -> set[Contradiction]:
+    return _contradictions(decisions_around(store, keys), people)
+
+
+def decisions_answering(store: Connection, people: PeopleOf, claim: Claim) -> list[Decision]:
+    """The decisions from which it already follows that the claim is right, or that it is wrong."""
+    nearby = decisions_around(store, claim.keys)
+    supposed = [Decision(sys.maxsize, replace(claim, is_same=is_same), "", "", "") for is_same in (True, False)]
+    numbers = opponents(sys.maxsize, (each for one in supposed for each in _contradictions([*nearby, one], people)))
+    return [decision for decision in nearby if decision.decision_id in numbers]
+
+
+def split_off(store: Connection, keys: Keys) -> Keys:
+    """Those of a person's registrations that a split has taken out, and that the next run will part from the rest."""
+    rest = keys
+    for decision in decisions_about(store, keys):
+        if decision.claim.kind == "split" and decision.claim.straddles(rest):
+            rest -= decision.claim.left
+    return keys - rest
 
 
 def decisions_around(store: Connection, keys: Iterable[int]) -> list[Decision]:
@@ -54,6 +70,11 @@ def decisions_around(store: Connection, keys: Iterable[int]) -> list[Decision]:
         nearby |= {decision.decision_id: decision for decision in found}
         fresh = {key for decision in found for key in decision.claim.keys} - seen
     return [nearby[number] for number in sorted(nearby)]
+
+
+def _contradictions(nearby: list[Decision], people: PeopleOf) -> set[Contradiction]:
+    owners = {key for decision in nearby if decision.claim.kind == "scan" for key in decision.claim.right}
+    return contradictions(nearby, people(owners) if owners else {})
 
 
 def _add_once(store: Connection, claim: Claim, source: str, by: str) -> tuple[Decision, bool]:

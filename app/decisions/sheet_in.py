@@ -37,8 +37,9 @@ def read_answers(warehouse: Warehouse, db: DuckDBPyConnection, path: Path, by: s
     with open_store(warehouse) as store:
         for number, row in _rows(path):
             try:
-                if (is_same := read_verdict(row["decision"])) is not None:
-                    answers.append(Answer(number, _claim(store, db, row, is_same), author(row.get("decided_by") or by)))
+                if (verdict := read_verdict(row["decision"])) in ("same", "different"):
+                    claim = _claim(store, db, row, verdict == "same")
+                    answers.append(Answer(number, claim, author(row.get("decided_by") or by)))
             except (BadgelinkError, ValueError) as error:
                 raise BadgelinkError(f"{path}, row {number}: {error}\nNothing was recorded.") from error
     return answers
@@ -67,7 +68,7 @@ def _claim(store: Connection, db: DuckDBPyConnection, row: Mapping[str, str | No
         # Another warehouse may use the same person ids for other people.
         raise BadgelinkError("this warehouse did not ask that question. Name the one that did with --warehouse.")
     try:
-        return claim_between(db, is_same, left_id, right_id)
+        return claim_between(store, db, is_same, left_id, right_id)
     except AlreadyOne:
         if is_same:
             return None

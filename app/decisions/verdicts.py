@@ -1,15 +1,19 @@
 """The words that people write in a sheet's answer column."""
 
-_WORDS = {
-    **dict.fromkeys(["same", "s", "yes", "y", "true", "1"], True),
-    **dict.fromkeys(["different", "d", "no", "n", "false", "0"], False),
-    **dict.fromkeys(["", "skip", "unsure", "?"]),
+from badgelink.assets.store.labels import Answer
+
+_WORDS: dict[Answer | None, tuple[str, ...]] = {
+    "same": ("same", "s", "yes", "y", "true", "1"),
+    "different": ("different", "d", "no", "n", "false", "0"),
+    "cannot tell": ("cannot tell", "can't tell", "can’t tell", "unsure", "?"),
+    None: ("", "skip"),
 }
 
 
-def read_verdict(text: str | None) -> bool | None:
-    """True for the same person, False for two, None for no answer. Any other word is a ValueError."""
-    word = (text or "").strip().casefold()
-    if word not in _WORDS:
-        raise ValueError("the answer must be same, different or empty.")
-    return _WORDS[word]
+def read_verdict(text: str | None) -> Answer | None:
+    """None for no answer. A word that is not known is a ValueError."""
+    word = " ".join((text or "").casefold().split())
+    for answer, words in _WORDS.items():
+        if word in words:
+            return answer
+    raise ValueError("the answer must be same, different, cannot tell or empty.")

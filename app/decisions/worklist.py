@@ -20,7 +20,7 @@ class Worklist:
     """One published warehouse's questions, less those settled. `refresh` reads only the decisions that changed."""
 
     def __init__(self, warehouse: Warehouse, db: DuckDBPyConnection) -> None:
-        self._warehouse, self._people_of = warehouse, PersonIndex(db).people_of
+        self._warehouse, self.people_of = warehouse, PersonIndex(db).people_of
         self._questions = {"people": pair_questions(db), "scan": scan_questions(db)}
         self._about: defaultdict[str | int, list[Question]] = defaultdict(list)
         for question in self._questions["people"]:
@@ -49,6 +49,10 @@ class Worklist:
         named = {question.right_id for questions in self._questions.values() for question in questions}
         return list(named | {question.left_id for question in self._questions["people"]})
 
+    def pair_id(self, left_id: str | None, right_id: str | None) -> int | None:
+        """The scored pair behind the question about two people, if there is such a question."""
+        return next((each.pair_id for each in self._about.get(left_id or "", ()) if each.right_id == right_id), None)
+
     def candidates(self, scan_key: int) -> list[Question]:
         return [question for question in self._about.get(scan_key, ()) if question not in self._settled["scan"]]
 
@@ -63,12 +67,14 @@ class Worklist:
             withdrawn = [self._decisions[number] for number in self._decisions.keys() - standing]
             disputed = [self._decisions[number] for each in self.contradictions for number in each]
             changed = _keys_in([*added, *withdrawn, *disputed])
-            self.contradictions = contradictions_around(store, self._people_of, changed)
-        self._person_of |= self._people_of(_keys_in(added))
+            self.contradictions = contradictions_around(store, self.people_of, changed)
+        self._person_of |= self.people_of(_keys_in(added))
+        is_restored = bool(added) and added[0].decision_id < max(self._decisions, default=0)
         self._decisions |= {decision.decision_id: decision for decision in added}
         for decision in withdrawn:
             del self._decisions[decision.decision_id]
-        if withdrawn or any(decision.claim.kind == "split" for decision in added):  # these take knowledge away
+        # Withdrawals and splits take knowledge away, and a restored decision may have been cut down by a later split.
+        if withdrawn or is_restored or any(decision.claim.kind == "split" for decision in added):
             self._forget()
             added = in_force(self._decisions.values())
         self._learn(added)

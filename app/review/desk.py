@@ -1,20 +1,37 @@
 """The published warehouse as the page sees it. A run may put a new one in its place at any moment."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from badgelink.app.decisions.questions import Question
 from badgelink.app.decisions.worklist import Worklist
-from badgelink.app.review.rows import QueuedRows, Row, rows_with_keys
+from badgelink.app.review.rows import PeoplesRows
+from badgelink.app.review.sampled import Sampled
 from badgelink.app.review.search import index_people
 from badgelink.assets.reports.model_charts import cut_offs
 from badgelink.assets.safeguards import is_unfinished, read_safely
-from badgelink.assets.store.labels import Question as AuditPair
-from badgelink.assets.store.labels import open_sample
 from badgelink.assets.warehouse import Warehouse
 
 QUEUES = {"people": "People", "scan": "Scans", "audit": "Audit"}
 
-Item = Question | AuditPair
+
+class Pair(NamedTuple):
+    """Names a question for as long as its rows exist: by a registration of each side, or a scan on the left."""
+
+    queue: str
+    left_key: int
+    right_key: int
+
+    @property
+    def keys(self) -> tuple[int, int]:
+        return self.left_key, self.right_key
+
+    @property
+    def item(self) -> str:
+        return f"{self.left_key}_{self.right_key}"
+
+    @property
+    def address(self) -> str:
+        return f"/queue/{self.queue}?item={self.item}"
 
 
 class Desk:
@@ -32,11 +49,9 @@ class Desk:
         ).fetchall()
         self.cut_offs = cut_offs(merge_at, review_at)
         self.worklist = Worklist(self.warehouse, self.db)
-        self._sample: list[AuditPair] = []
-        self._sampled_keys: set[int] = set()
-        self.sampled_rows: dict[int, Row] = {}
+        self.sample = Sampled(self.warehouse, self.db)
         self._sample_revision: str | None = None
-        self.rows = QueuedRows(self.db, self.worklist.people())
+        self.rows = PeoplesRows(self.db, self.worklist.people())
         index_people(self.db)
         self._file = file
 
@@ -48,22 +63,15 @@ class Desk:
             self._open()
         self.worklist.refresh()
         if self._sample_revision != self.worklist.revision:
-            self._read_sample()
+            self.sample.refresh()
             self._sample_revision = self.worklist.revision
 
-    def open_items(self, queue: str) -> Iterator[Item]:
-        return iter(self._sample) if queue == "audit" else self.worklist.open(queue)
+    def open_pairs(self, queue: str) -> Iterator[Pair]:
+        questions = self.sample.open if queue == "audit" else self.worklist.open(queue)
+        return (Pair(queue, each.left_key, each.right_key) for each in questions)
 
     def count(self, queue: str) -> int:
-        return len(self._sample) if queue == "audit" else self.worklist.count(queue)
-
-    def _read_sample(self) -> None:
-        """Without the pairs of which a registration has left the input."""
-        pairs, rows = open_sample(self.warehouse), self.sampled_rows
-        if unread := {key for pair in pairs for key in (pair.left_key, pair.right_key)} - self._sampled_keys:
-            rows |= {row.key: row for row in rows_with_keys(self.db, unread)}
-            self._sampled_keys |= unread
-        self._sample = [pair for pair in pairs if pair.left_key in rows and pair.right_key in rows]
+        return len(self.sample.open) if queue == "audit" else self.worklist.count(queue)
 
     def _published(self) -> tuple[int, int] | None:
         try:

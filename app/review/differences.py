@@ -22,7 +22,7 @@ _FIELDS: dict[str, _Read] = {
     "Employer": lambda row: (row.company, row.company_key, False),
     "Job title": lambda row: (row.job_title, row.title_key, False),
     "Email": lambda row: (row.email, None, row.is_shared_email),
-    "Phone": lambda row: (row.phone, row.phone_key, row.is_shared_phone),
+    "Phone": lambda row: (row.phone_key and row.phone, row.phone_key, row.is_shared_phone),
     "Town": lambda row: (row.town, row.city_key, False),
     "Country": lambda row: (row.country, row.country_key, False),
 }

@@ -1,15 +1,18 @@
-"""Working through a queue: the next question, its answer, a skip, and taking either back."""
+"""Working through a queue: the next question, its answer, and a skip."""
 
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
-from badgelink.app.review.desk import QUEUES, Item
-from badgelink.app.review.seats import Notice, Step, name_of, next_item
-from badgelink.app.review.steps import decide, label
-from badgelink.app.review.views import item_view
-from badgelink.app.review.visit import Visit, go_to
+from badgelink.app.review.desk import QUEUES, Pair
+from badgelink.app.review.screens import OutOfDate, pair_claim, pair_screen
+from badgelink.app.review.seats import Notice, Step, next_pair
+from badgelink.app.review.steps import decide, label, naming, refuse
+from badgelink.app.review.views import pair_view
+from badgelink.app.review.visit import NOT_UNDERSTOOD, Visit, go_to
 from badgelink.assets.errors import BadgelinkError
-from badgelink.assets.store.claims import Claim
+from badgelink.assets.store.labels import Answer
+
+_ANSWERS: dict[str | None, Answer] = {"same": "same", "different": "different", "unclear": "cannot tell"}
 
 
 def start(visit: Visit) -> Response:
@@ -17,37 +20,49 @@ def start(visit: Visit) -> Response:
 
 
 def show(visit: Visit) -> Response:
+    """The pair that the address names, whether or not it is open. Without one, the next that is."""
     queue, desk = _queue(visit), visit.desk
-    item = _asked_for(visit, queue) or next_item(desk.open_items(queue), queue, visit.seat, visit.seats)
-    if item is None:
+    pair = _named(visit) if "item" in visit.fields else next_pair(desk.open_pairs(queue), visit.seat, visit.seats)
+    if pair is None:
         return visit.page("finished.html", queue, skipped=desk.count(queue))
-    visit.seat.hold(item)
-    return visit.page("question.html", queue, item=name_of(item), **item_view(desk, item))
+    try:
+        screen = pair_screen(desk, pair)
+    except OutOfDate as why:
+        return visit.page("finished.html", queue, why=why)
+    visit.seat.hold(pair)
+    return visit.page("question.html", queue, **pair_view(desk, pair, screen))
 
 
 def answer(visit: Visit) -> Response:
-    """The form holds the keys that were on the screen, so a run that has regrouped them since changes nothing."""
-    queue, item, verdict = _queue(visit), visit.fields.get("item", ""), visit.fields.get("verdict")
-    left, right = visit.keys("left"), visit.keys("right")
-    is_whole = left and right and not left & right and (queue == "people" or len(left) == len(right) == 1)
-    if not is_whole or verdict not in ("same", "different", "skip") or not item.replace("_", "").isdecimal():
-        raise BadgelinkError("The form was not understood. Load the page again.")
-    here = f"/queue/{queue}?item={item}"
+    pair, verdict, seat = _named(visit), visit.fields.get("verdict"), visit.seat
     if verdict == "skip":
-        skipped = visit.seat.skipped_in(queue)
-        skipped.add(item)
-        visit.seat.steps.append(Step("skip", lambda _: skipped.discard(item), here))
-        visit.seat.notice = Notice("Skipped.")
-    elif queue == "audit":
-        label(visit, min(visit.keys("question"), default=0), verdict == "same", here)
+        seat.skipped.add(pair)
+        seat.steps.append(Step("skip", pair.address, lambda _: seat.skipped.discard(pair)))
+        seat.notice = Notice("Skipped.")
+    elif verdict not in _ANSWERS or (verdict == "unclear" and pair.queue != "audit"):
+        raise BadgelinkError(NOT_UNDERSTOOD)
     else:
-        decide(visit, Claim("scan" if queue == "scan" else "people", verdict == "same", left, right), here)
-    return go_to(f"/queue/{queue}")
+        try:
+            _save(visit, pair, _ANSWERS[verdict])
+        except OutOfDate as why:
+            refuse(visit, why, pair.address)
+    return go_to(f"/queue/{pair.queue}")
 
 
 def show_skipped(visit: Visit) -> Response:
-    visit.seat.skipped_in(_queue(visit)).clear()
-    return go_to(f"/queue/{_queue(visit)}")
+    queue = _queue(visit)
+    visit.seat.skipped -= {pair for pair in visit.seat.skipped if pair.queue == queue}
+    return go_to(f"/queue/{queue}")
+
+
+def _save(visit: Visit, pair: Pair, answer: Answer) -> None:
+    screen = pair_screen(visit.desk, pair)
+    screen.confirm(visit.fields.get("seal", ""))
+    whom = naming(screen.left[0], screen.right[0])
+    if pair.queue == "audit":
+        label(visit, visit.desk.sample.pairs[pair.keys].question_id, answer, whom, pair.address)
+    else:
+        decide(visit, pair_claim(pair, screen, answer == "same"), whom, pair.address)
 
 
 def _queue(visit: Visit) -> str:
@@ -56,6 +71,8 @@ def _queue(visit: Visit) -> str:
     return visit.path["queue"]
 
 
-def _asked_for(visit: Visit, queue: str) -> Item | None:
-    wanted = visit.fields.get("item")
-    return next((item for item in visit.desk.open_items(queue) if name_of(item) == wanted), None) if wanted else None
+def _named(visit: Visit) -> Pair:
+    keys = visit.numbers("item")
+    if len(keys) != 2:
+        raise BadgelinkError(NOT_UNDERSTOOD)
+    return Pair(_queue(visit), *keys)

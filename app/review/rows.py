@@ -39,6 +39,11 @@ class Row:
     extras: list[str | None] | None
 
     @property
+    def details(self) -> tuple[str | None, ...]:
+        """What a reviewer judges by. The row's place in its file may change without making it another."""
+        return self.name, self.company, self.job_title, self.email, self.phone, self.town, self.country
+
+    @property
     def event(self) -> str:
         return f"{self.show} {self.edition}"
 
@@ -54,34 +59,33 @@ _DETAILS = """
 """
 
 
-class QueuedRows:
-    """The registrations of everybody with a question, read once. In a million rows, finding a few takes too long."""
+class PeoplesRows:
+    """People's registrations. In a million rows, finding a few takes too long, so the `queued` are read beforehand."""
 
-    def __init__(self, db: DuckDBPyConnection, person_ids: Iterable[str]) -> None:
-        db.register("queued", pa.table({"person_id": pa.array(person_ids, pa.string())}))
-        self._table = db.sql(_registrations("person_id in (from queued)")).to_arrow_table()
-        db.unregister("queued")
+    def __init__(self, db: DuckDBPyConnection, queued: Iterable[str]) -> None:
+        self._db, self._queued = db, set(queued)
+        self._table = self._read(self._queued)
 
-    def of(self, person_ids: Iterable[str]) -> list[Row]:
-        is_theirs = pc.is_in(self._table["person_id"], pa.array(person_ids, pa.string()))
-        return [Row(**row) for row in self._table.filter(is_theirs).to_pylist()]
+    def of(self, person_ids: list[str]) -> list[Row]:
+        table = self._table if self._queued.issuperset(person_ids) else self._read(person_ids)
+        is_theirs = pc.is_in(table["person_id"], pa.array(person_ids, pa.string()))
+        return [Row(**row) for row in table.filter(is_theirs).to_pylist()]
 
-
-def rows_of_people(db: DuckDBPyConnection, person_ids: list[str]) -> list[Row]:
-    query = _registrations("person_id in (select unnest(?::varchar[]))")
-    return [Row(*row) for row in db.execute(query, [person_ids]).fetchall()]
+    def _read(self, person_ids: Iterable[str]) -> pa.Table:
+        self._db.register("wanted_people", pa.table({"person_id": pa.array(person_ids, pa.string())}))
+        return self._db.sql(_registrations("person_id in (from wanted_people)")).to_arrow_table()
 
 
 def rows_with_keys(db: DuckDBPyConnection, keys: Iterable[int]) -> list[Row]:
     return [Row(*row) for row in db.execute(_registrations(f"registration_key in {among(keys)}")).fetchall()]
 
 
-def scan_row(db: DuckDBPyConnection, scan_key: int) -> Row:
+def scan_rows(db: DuckDBPyConnection, keys: Iterable[int]) -> list[Row]:
     query = f"""
         select scan_key, null, "show", edition, scan_id, exhibitor, {_DETAILS}, false, false, false, null
-        from scans where scan_key = ?
+        from scans where scan_key in {among(keys)}
     """
-    return Row(*db.execute(query, [scan_key]).fetchall()[0])
+    return [Row(*row) for row in db.execute(query).fetchall()]
 
 
 def _registrations(condition: str) -> str:
@@ -89,7 +93,8 @@ def _registrations(condition: str) -> str:
     return f"""
         select registration_key as key, person_id, "show", edition, registration_id as own_id,
             null::varchar as exhibitor, {_DETAILS},
-            not has_own_email as is_shared_email, not has_own_phone as is_shared_phone, is_cancelled, extras
+            email is not null and not has_own_email as is_shared_email,
+            phone_key is not null and not has_own_phone as is_shared_phone, is_cancelled, extras
         from registrations join (
             select registration_key, person_id, has_own_email, has_own_phone from registration_people where {condition}
         ) using (registration_key)

@@ -1,18 +1,18 @@
-"""Finding a person by any name, employer, address or number that one of their registrations gave."""
+"""Finding a person by any name, employer, address, number or id that one of their registrations gave."""
 
-import re
 from dataclasses import dataclass
 
 from duckdb import DuckDBPyConnection
 
+from badgelink.assets.normalising import macro_sql
+from badgelink.assets.reports.addresses import is_address, users_of
 from badgelink.assets.text import plain_sql
 
 MOST_FOUND = 30
 _MOST_WORDS = 8
 _WORDS_RANKED = 2  # the longest; ranking costs far more than finding
 _ROWS_RANKED = 3000
-
-_PHONE = re.compile(r"[+(]?[\d ()./-]{7,}")
+_LAST_DIGITS = 7  # a number is typed with or without its country code, so only its end is looked for
 
 
 @dataclass(frozen=True)
@@ -27,14 +27,18 @@ class Hit:
 
 
 def index_people(db: DuckDBPyConnection) -> None:
-    """Fold every registration's text once, in memory, so that a search only has to scan it."""
+    """Keep every registration's text in memory, as typed and as the linker's keys, so that a search only scans it."""
     db.execute(f"""
         create temp table search_index as
-        select person_id, {plain_sql("name")} as name, {plain_sql("words")} as words
+        select person_id, {_either_umlaut("name")} as name, {_either_umlaut("keys")} as keys,
+            {plain_sql("typed")} as typed, phone_key, lower(registration_id) as own_id,
+            lower("show" || '/' || edition || '/') as place, ltrim(lower(badge_id), '0') as badge
         from (
-            select person_id, ' ' || concat_ws(' ', first_name, last_name) || ' ' as name,
-                concat_ws(' ', first_name, last_name, given_key, surname_key, company, email, city, phone_key) as words
-            from registrations join registration_people using (registration_key));
+            select *, concat(' ', given_key, ' ', surname_key, ' ') as name,
+                concat_ws(' ', given_key, surname_key, company_key, city_key) as keys,
+                concat_ws(' ', first_name, last_name, company, email, city) as typed
+            from registrations
+            join (select registration_key, person_id from registration_people) using (registration_key));
         create temp table search_hits as
         select person_id, concat_ws(' ', first_name, last_name), company, job_title, email,
             concat_ws(', ', city, country), registration_count
@@ -42,39 +46,63 @@ def index_people(db: DuckDBPyConnection) -> None:
     """)
 
 
-def search(db: DuckDBPyConnection, text: str) -> list[Hit]:
-    """People with every word in one registration, whole names first. One more than MOST_FOUND says there are more."""
-    people = list(dict.fromkeys([*_by_id(db, text.strip()), *_by_words(db, text)]))[: MOST_FOUND + 1]
-    if not people:
-        return []
-    rows = db.execute("from search_hits where person_id in (select unnest(?))", [people]).fetchall()
+def search(db: DuckDBPyConnection, text: str) -> list[str]:
+    """The ids of the people found, the closest first. One more than MOST_FOUND says that there are more."""
+    text = text.strip()
+    by_address = users_of(db, [text]).get(text, []) if is_address(text) else []
+    found = [*_by_id(db, text), *by_address, *_by_phone(db, text), *_by_words(db, text)]
+    return list(dict.fromkeys(each for each in found if isinstance(each, str)))[: MOST_FOUND + 1]
+
+
+def hits_for(db: DuckDBPyConnection, people: list[str]) -> list[Hit]:
+    rows = db.execute("from search_hits where person_id in (select unnest(?::varchar[]))", [people]).fetchall()
     return sorted((Hit(*row) for row in rows), key=lambda hit: people.index(hit.person_id))
 
 
 def _by_id(db: DuckDBPyConnection, text: str) -> list[str]:
-    own_id = text.split("/", 2)[-1]
+    """A person's, a registration's or a badge's, in any case. Spreadsheets drop a badge number's leading zeros."""
     query = """
-        select person_id from registration_people
-        where registration_id in ($text, $own_id)
-            and $text in (registration_id, concat_ws('/', "show", edition, $own_id))
-        union select person_id from search_hits where person_id = $text
-        union select person_id from person_redirects where old_person_id = $text
+        select person_id from search_index
+        where own_id in (lower($text), lower($own_id)) and lower($text) in (own_id, place || own_id)
+            or badge = nullif(ltrim(lower($text), '0'), '')
+        union select person_id from search_hits where person_id = upper($text)
+        union select person_id from person_redirects where old_person_id = upper($text)
         order by person_id limit $most
     """
-    return [row[0] for row in db.execute(query, {"text": text, "own_id": own_id, "most": MOST_FOUND + 1}).fetchall()]
+    asked = {"text": text, "own_id": text.split("/", 2)[-1], "most": MOST_FOUND + 1}
+    return [row[0] for row in db.execute(query, asked).fetchall()]
+
+
+def _by_phone(db: DuckDBPyConnection, text: str) -> list[str]:
+    if sum(map(str.isdecimal, text)) < _LAST_DIGITS or is_address(text):
+        return []
+    ending = f"right({macro_sql('phone_digits', '$1::varchar')}, {_LAST_DIGITS})"
+    query = f"""
+        select distinct person_id from search_index
+        where length({ending}) = {_LAST_DIGITS} and contains(phone_key, {ending}) order by 1 limit {MOST_FOUND + 1}
+    """
+    return [row[0] for row in db.execute(query, [text]).fetchall()]
 
 
 def _by_words(db: DuckDBPyConnection, text: str) -> list[str]:
-    # A number is typed with or without its country code, so only its end is looked for.
-    words = [re.sub(r"\D", "", text)[-7:]] if _PHONE.fullmatch(text.strip()) else text.replace(",", " ").split()
-    words = sorted(filter(None, words), key=len, reverse=True)[:_MOST_WORDS]
+    """People with every word in one registration, whole names first."""
+    words = sorted(text.replace(",", " ").split(), key=len, reverse=True)[:_MOST_WORDS]
     if not words:
         return []
-    plain = [plain_sql(f"${number}::varchar") for number in range(1, len(words) + 1)]
-    found = " and ".join(f"contains(words, nullif({word}, ''))" for word in plain)
+    spellings = f"select nullif({plain_sql('word')}, ''), {_either_umlaut(macro_sql('fold', 'word'))}"
+    spelt = db.execute(f"{spellings} from unnest(?::varchar[]) as words (word)", [words]).fetchall()
+    places = [(f"${2 * at + 1}::varchar", f"${2 * at + 2}::varchar") for at in range(len(spelt))]
+    found = " and ".join(f"(contains(typed, {typed}) or contains(keys, {key}))" for typed, key in places)
     closeness = " + ".join(
-        f"contains(name, ' ' || {word})::int + contains(name, ' ' || {word} || ' ')::int"
-        for word in plain[:_WORDS_RANKED]
+        f"contains(name, concat(' ', {key}))::int + contains(name, concat(' ', {key}, ' '))::int"
+        for _, key in places[:_WORDS_RANKED]
     )
     query = f"select person_id from search_index where {found} order by {closeness} desc, name, person_id limit"
-    return [row[0] for row in db.execute(f"{query} {_ROWS_RANKED}", words).fetchall()]
+    return [
+        row[0] for row in db.execute(f"{query} {_ROWS_RANKED}", [each for both in spelt for each in both]).fetchall()
+    ]
+
+
+def _either_umlaut(folded: str) -> str:
+    """SQL for one spelling of Schroeder and Schroder, which is what folding makes of Schröder."""
+    return f"replace(replace(replace({folded}, 'ae', 'a'), 'oe', 'o'), 'ue', 'u')"

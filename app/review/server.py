@@ -11,7 +11,7 @@ from starlette.middleware import Middleware
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from badgelink.app.review import decision_pages, people_pages, queue_pages, steps
+from badgelink.app.review import people_pages, queue_pages, record_pages, steps
 from badgelink.app.review.desk import Desk
 from badgelink.app.review.guard import OwnPageOnly
 from badgelink.app.review.visit import endpoint
@@ -30,9 +30,10 @@ _PAGES = [
     ("GET", "/compare", people_pages.compare_two),
     ("GET", "/person/{id:path}", people_pages.person),
     ("POST", "/person/{id:path}", people_pages.split_person),
-    ("GET", "/decisions", decision_pages.listing),
-    ("POST", "/decisions", decision_pages.withdraw),
-    ("POST", "/reviewer", decision_pages.sign),
+    ("GET", "/decisions", record_pages.decisions),
+    ("POST", "/decisions", record_pages.withdraw),
+    ("GET", "/labels", record_pages.labels),
+    ("POST", "/reviewer", record_pages.sign),
 ]
 
 

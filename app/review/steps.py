@@ -4,50 +4,64 @@ from starlette.responses import Response
 
 from badgelink.app.decisions.recording import record
 from badgelink.app.decisions.status import cited
+from badgelink.app.review.rows import Row
+from badgelink.app.review.screens import OutOfDate
 from badgelink.app.review.seats import Notice, Step
 from badgelink.app.review.visit import Visit, go_to
-from badgelink.assets.errors import BadgelinkError
-from badgelink.assets.store.claims import Claim
-from badgelink.assets.store.decisions import withdraw_decisions
-from badgelink.assets.store.labels import all_questions, record_label
+from badgelink.assets.store.claims import Claim, Decision
+from badgelink.assets.store.decisions import restore_decision, withdraw_decisions
+from badgelink.assets.store.labels import Answer, record_labels, undo_label
 from badgelink.assets.text import listed
 
 
-def decide(visit: Visit, claim: Claim, page: str) -> None:
+def decide(visit: Visit, claim: Claim, whom: str, page: str) -> None:
+    """`whom` names the people for the notice, and `page` is the address to which Undo returns."""
     warehouse, seat = visit.desk.warehouse, visit.seat
     [outcome] = record(warehouse, visit.desk.db, [(claim, visit.reviewer)], "page")
     number = outcome.decision.decision_id
-    if outcome.is_new:
-        text = f"Saved as decision {number}: {claim.verdict}."
-        seat.steps.append(Step(f"decision {number}", lambda by: withdraw_decisions(warehouse, [number], by), page))
-    else:
-        text = f"This was already saved as {cited(outcome.decision)}."
-        # Undo must neither withdraw somebody else's decision nor reach back to an unrelated one.
-        if not seat.steps or seat.steps[-1].what != f"decision {number}":
-            seat.steps.append(Step(f"your repeat of decision {number}, which still stands", lambda _: None, page))
+    if not outcome.is_new:
+        raise OutOfDate(f"It was already saved as {cited(outcome.decision)}.")
+    seat.steps.append(Step(f"decision {number}", page, lambda by: withdraw_decisions(warehouse, [number], by)))
+    text = f"Saved as decision {number}: {claim.verdict}. {whom}."
     if outcome.contradicts:
         others = listed([cited(decision) for decision in outcome.contradicts])
         text += f" It contradicts {others}. Undo it, or withdraw the one that is wrong."
-        seat.notice = Notice(text, is_warning=True, link="/decisions")
-    else:
-        seat.notice = Notice(text)
+    seat.notice = Notice(text, is_warning=bool(outcome.contradicts), link="/decisions" if outcome.contradicts else None)
 
 
-def label(visit: Visit, question_id: int, is_same: bool, page: str) -> None:
+def label(visit: Visit, question_id: int, answer: Answer, whom: str, page: str) -> None:
     warehouse = visit.desk.warehouse
-    if question_id not in all_questions(warehouse):
-        raise BadgelinkError("That pair is not in the audit's sample any more.")
-    record_label(warehouse, question_id, is_same, visit.reviewer)
-    visit.seat.steps.append(Step("label", lambda by: record_label(warehouse, question_id, None, by), page))
-    visit.seat.notice = Notice(f"Label saved: {'same' if is_same else 'different'}.")
+    [label_id] = record_labels(warehouse, {question_id: answer}, visit.reviewer)
+    visit.seat.steps.append(Step("your label", page, lambda _: undo_label(warehouse, label_id)))
+    visit.seat.notice = Notice(f"Label saved: {answer}. {whom}.")
+
+
+def withdraw(visit: Visit, decision: Decision, page: str) -> None:
+    warehouse, number = visit.desk.warehouse, decision.decision_id
+    if decision.withdrawn_at:
+        raise OutOfDate(f"Decision {number} has been withdrawn meanwhile, by {decision.withdrawn_by}.")
+    withdraw_decisions(warehouse, [number], visit.reviewer)
+    visit.seat.steps.append(Step(f"withdrawing decision {number}", page, lambda _: restore_decision(warehouse, number)))
+    visit.seat.notice = Notice(f"Withdrew decision {number}.")
+
+
+def refuse(visit: Visit, why: OutOfDate, page: str) -> None:
+    """A refusal counts as a step, or a hasty Undo would reach back to an unrelated one."""
+    visit.seat.steps.append(Step("nothing, as that answer was not saved", page, lambda _: None))
+    visit.seat.notice = Notice(f"Not saved. {why}", is_warning=True, link=page)
 
 
 def undo(visit: Visit) -> Response:
+    """Undo too is bound to the screen: its form names the step, which another tab may have followed with more."""
     seat = visit.seat
-    if not seat.steps:
-        seat.notice = Notice("Nothing to undo here. Earlier decisions can be withdrawn below.")
-        return go_to("/decisions")
+    if not seat.steps or seat.steps[-1].token != visit.fields.get("step"):
+        seat.notice = Notice("Nothing was undone, as that page was out of date.", is_warning=True)
+        return go_to(visit.came_from)
     seat.steps[-1].take_back(visit.reviewer)
     step = seat.steps.pop()
     seat.notice = Notice(f"Undone: {step.what}.")
     return go_to(step.page)
+
+
+def naming(*rows: Row) -> str:
+    return listed([f"{row.name or '(no name)'} ({row.company or 'no employer'})" for row in rows])

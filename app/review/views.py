@@ -1,60 +1,70 @@
-"""What the side-by-side page shows of a pair of people, a scan, or a pair from the audit's sample."""
+"""What the pages show of a pair, and of decisions."""
 
 from collections.abc import Sequence
 from typing import Any
 
-from badgelink.app.decisions.questions import Question
-from badgelink.app.review.desk import Desk, Item
+from badgelink.app.decisions.recording import decisions_around
+from badgelink.app.decisions.status import Status, statuses
+from badgelink.app.review.desk import Desk, Pair
 from badgelink.app.review.differences import VALUES_SHOWN, compare, timeline
-from badgelink.app.review.rows import Row, scan_row
-from badgelink.app.review.seats import name_of
-from badgelink.assets.reports.charts import waterfall
-from badgelink.assets.reports.evidence import Evidence, pair_evidence, scan_evidence
+from badgelink.app.review.rows import Row, rows_with_keys, scan_rows
+from badgelink.app.review.screens import Screen
+from badgelink.assets.reports.charts import moves
+from badgelink.assets.reports.evidence import Evidence, pair_between, pair_evidence, scan_evidence
+from badgelink.assets.reports.svg import Scale
+from badgelink.assets.store.claims import Keys
+from badgelink.assets.store.database import open_store
 
 View = dict[str, Any]
 
 
-def item_view(desk: Desk, item: Item) -> View:
-    if not isinstance(item, Question):
-        # Two registrations and nothing else: a history would give away whom the model merged.
-        rows = desk.sampled_rows
-        return _sides(desk, [rows[item.left_key]], [rows[item.right_key]]) | {"question_id": item.question_id}
-    if item.kind == "scan":
-        return _scan_view(desk, item)
-    return people_view(desk, desk.rows.of([item.left_id, item.right_id]), item.left_id, item.pair_id)
-
-
-def people_view(desk: Desk, rows: Sequence[Row], left_id: str | None, pair_id: int | None) -> View:
-    left, right = [row for row in rows if row.person_id == left_id], [row for row in rows if row.person_id != left_id]
-    return _sides(desk, left, right) | ({} if pair_id is None else _score(desk, pair_evidence(desk.db, pair_id)))
-
-
-def _scan_view(desk: Desk, question: Question) -> View:
-    candidates = desk.worklist.candidates(question.left_key)
-    rows = desk.rows.of([each.right_id for each in candidates])
-    owner = [row for row in rows if row.person_id == question.right_id]
-    by_key = {row.key: row for row in rows}
-    rivals = [
-        (name_of(each), by_key[each.right_key], each.match_probability) for each in candidates if each != question
-    ]
-    return (
-        _sides(desk, [scan_row(desk.db, question.left_key)], owner)
-        | _score(desk, scan_evidence(desk.db, question.left_key, question.right_key))
-        | {"right_keys": [question.right_key], "rivals": rivals}
-    )
-
-
-def _sides(desk: Desk, left: Sequence[Row], right: Sequence[Row]) -> View:
-    return {
-        "left": left,
-        "right": right,
-        "left_keys": [row.key for row in left],
-        "right_keys": [row.key for row in right],
-        "lines": compare(left, right, desk.extra_headings),
-        "timeline": timeline(left, right),
+def pair_view(desk: Desk, pair: Pair, screen: Screen) -> View:
+    view: View = {
+        "pair": pair,
+        "screen": screen,
+        "lines": compare(screen.left, screen.right, desk.extra_headings),
+        "timeline": timeline(screen.left, screen.right),
         "values_shown": VALUES_SHOWN,
     }
+    if pair.queue == "audit":  # the model's opinion must not sway a label
+        return view
+    if screen.answers:
+        nearby = statuses_around(desk, frozenset().union(*screen.keys))
+        view |= decisions_view(desk, [each for each in nearby if each.decision in screen.answers])
+    if evidence := _evidence(desk, pair, screen):
+        steps, missing = moves(evidence)
+        x = Scale.around([*(step.end for step in steps), *desk.cut_offs.values()], 1, 99)
+        view |= {"evidence": evidence, "moves": steps, "missing": missing, "x": x, "cut_offs": desk.cut_offs}
+    return view | {"rivals": _rivals(desk, pair) if pair.queue == "scan" else []}
 
 
-def _score(desk: Desk, evidence: Evidence) -> View:
-    return {"probability": evidence.probability, "waterfall": waterfall(evidence, desk.cut_offs)}
+def statuses_around(desk: Desk, keys: Keys) -> list[Status]:
+    with open_store(desk.warehouse) as store:
+        nearby = decisions_around(store, keys)
+    return statuses(desk.warehouse, desk.db, nearby) if nearby else []
+
+
+def decisions_view(desk: Desk, shown: Sequence[Status]) -> View:
+    """Each decision with the latest row of either side, or None where all of a side has gone."""
+    keys = {key for each in shown for key in each.decision.claim.keys}
+    rows = [*rows_with_keys(desk.db, keys), *scan_rows(desk.db, keys)] if keys else []
+
+    def latest(side: Keys) -> Row | None:
+        return next((row for row in rows if row.key in side), None)
+
+    return {"decided": [(each, latest(each.decision.claim.left), latest(each.decision.claim.right)) for each in shown]}
+
+
+def _evidence(desk: Desk, pair: Pair, screen: Screen) -> Evidence | None:
+    if pair.queue == "scan":
+        query = "from scan_candidates where scan_key = ? and registration_key = ?"
+        return scan_evidence(desk.db, *pair.keys) if desk.db.execute(query, pair.keys).fetchall() else None
+    pair_id = desk.worklist.pair_id(screen.left[0].person_id, screen.right[0].person_id)
+    pair_id = pair_between(desk.db, *pair.keys) if pair_id is None else pair_id
+    return None if pair_id is None else pair_evidence(desk.db, pair_id)
+
+
+def _rivals(desk: Desk, pair: Pair) -> list[tuple[Pair, Row, float]]:
+    others = [each for each in desk.worklist.candidates(pair.left_key) if each.right_key != pair.right_key]
+    rows = {row.key: row for row in desk.rows.of([each.right_id for each in others])}
+    return [(pair._replace(right_key=each.right_key), rows[each.right_key], each.match_probability) for each in others]

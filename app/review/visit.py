@@ -16,10 +16,12 @@ from badgelink.app.review.desk import QUEUES, Desk
 from badgelink.app.review.seats import Seat
 from badgelink.assets.errors import BadgelinkError
 from badgelink.assets.store.authors import author
-from badgelink.assets.store.claims import Keys
-from badgelink.assets.text import counted, counted_rows, percent
+from badgelink.assets.text import counted, counted_rows, percent, signed
+
+NOT_UNDERSTOOD = "The form was not understood. Load the page again."
 
 _SEAT, _NAME = "badgelink_seat", "badgelink_reviewer"
+_NAME_HEADER = "badgelink-reviewer"
 _YEAR = 365 * 24 * 3600
 
 _TEMPLATES = Environment(
@@ -29,8 +31,7 @@ _TEMPLATES = Environment(
     auto_reload=False,
     finalize=lambda value: "" if value is None else value,
 )
-_TEMPLATES.filters |= {"counted": counted, "percent": percent, "short_ids": short_ids, "short_time": short_time}
-_TEMPLATES.filters["counted_rows"] = counted_rows
+_TEMPLATES.filters |= {each.__name__: each for each in (counted, counted_rows, percent, short_ids, short_time, signed)}
 
 
 @dataclass(frozen=True)
@@ -41,12 +42,13 @@ class Visit:
     reviewer: str
     path: dict[str, str]
     fields: QueryParams  # of the address, or of the form that was posted
+    came_from: str  # the address of the page that sent it
 
-    def keys(self, field: str) -> Keys:
-        words = [word for value in self.fields.getlist(field) for word in value.split()]
+    def numbers(self, field: str) -> list[int]:
+        words = [word for value in self.fields.getlist(field) for word in value.split("_")]
         if not all(word.isdecimal() and len(word) < 20 and int(word) < 2**63 for word in words):
-            raise BadgelinkError("The form was not understood. Load the page again.")
-        return frozenset(map(int, words))
+            raise BadgelinkError(NOT_UNDERSTOOD)
+        return list(map(int, words))
 
     def page(self, template: str, tab: str, **values: Any) -> Response:
         html = _TEMPLATES.get_template(template).render(
@@ -65,11 +67,6 @@ def go_to(address: str) -> Response:
     return RedirectResponse(address, 303)
 
 
-def sign_as(response: Response, name: str) -> Response:
-    response.set_cookie(_NAME, quote(name, safe=""), max_age=_YEAR, httponly=True, samesite="strict")
-    return response
-
-
 def endpoint(handle: Callable[[Visit], Response]) -> Callable[[Request], Awaitable[Response]]:
     """Handlers run one at a time on the event loop, on purpose: they are short, and so the desk needs no lock."""
 
@@ -78,16 +75,21 @@ def endpoint(handle: Callable[[Visit], Response]) -> Callable[[Request], Awaitab
         fields = QueryParams(await request.body()) if request.method == "POST" else request.query_params
         token = request.cookies.get(_SEAT) or secrets.token_hex(16)
         seat = state.seats.setdefault(token, Seat())
-        reviewer = author(unquote(request.cookies.get(_NAME, "")) or state.reviewer)
+        # The script sends the name that is on the screen with every request. Without it, only the name's own form does.
+        known_as = author(unquote(request.cookies.get(_NAME, "")) or state.reviewer)
+        typed = unquote(request.headers.get(_NAME_HEADER, "")) or fields.get("reviewer", "")
+        reviewer = author(typed.strip() or known_as)
+        came_from = request.headers.get("referer", "/")
         try:
             state.desk.refresh()
-            response = handle(
-                Visit(state.desk, seat, list(state.seats.values()), reviewer, request.path_params, fields)
-            )
+            seats = list(state.seats.values())
+            response = handle(Visit(state.desk, seat, seats, reviewer, request.path_params, fields, came_from))
         except BadgelinkError as error:
             response = HTMLResponse(_TEMPLATES.get_template("problem.html").render(problem=str(error)), 400)
         if _SEAT not in request.cookies:
             response.set_cookie(_SEAT, token, httponly=True, samesite="strict")
+        if reviewer != known_as:
+            response.set_cookie(_NAME, quote(reviewer, safe=""), max_age=_YEAR, httponly=True, samesite="strict")
         return response
 
     return answer

@@ -73,6 +73,13 @@ def withdraw_decisions(warehouse: Warehouse, decision_ids: Iterable[int], by: st
         )
 
 
+def restore_decision(warehouse: Warehouse, decision_id: int) -> None:
+    """Undo a withdrawal. The decision keeps its number, and so its place among the others."""
+    with open_store(warehouse) as store:
+        restore = "update decisions set withdrawn_by = null, withdrawn_at = null where decision_id = ?"
+        store.execute(restore, [decision_id])
+
+
 def _read(store: Connection, condition: str, *parameters: str) -> list[Decision]:
     rows = store.execute(
         f"""

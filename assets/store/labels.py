@@ -14,9 +14,13 @@ from badgelink.assets.warehouse import Warehouse
 
 SAMPLE_SIZE = 200
 Kind = Literal["audit", "compare"]
+Answer = Literal["same", "different", "cannot tell"]
 LABELS = pa.schema(
     [("left_key", pa.int64()), ("right_key", pa.int64()), ("is_same", pa.bool_()), ("weight", pa.float64())]
 )
+
+
+_IS_SAME: dict[Answer | None, bool] = {"same": True, "different": False}
 
 
 @dataclass(frozen=True)
@@ -29,13 +33,28 @@ class Stratum:
 
 @dataclass(frozen=True)
 class Question:
-    """Are these two registrations one person? `is_same` is None until somebody says."""
+    """Are these two registrations one person? `answer` is None until somebody says."""
 
     stratum: str
     question_id: int
     left_key: int
     right_key: int
-    is_same: bool | None = None
+    answer: Answer | None = None
+
+    @property
+    def is_same(self) -> bool | None:
+        return _IS_SAME.get(self.answer)
+
+
+@dataclass(frozen=True)
+class Label:
+    """Who gave the answer that stands for a question, and when."""
+
+    label_id: int
+    question_id: int
+    answer: Answer
+    labelled_by: str
+    labelled_at: str
 
 
 @dataclass(frozen=True)
@@ -47,14 +66,19 @@ class Sample:
 
     @property
     def labelled(self) -> list[Question]:
+        """As the same or as different. A pair of which nobody could tell is neither here nor in `unlabelled`."""
         return [question for question in self.questions if question.is_same is not None]
 
     @property
     def unlabelled(self) -> list[Question]:
-        return [question for question in self.questions if question.is_same is None]
+        return [question for question in self.questions if question.answer is None]
 
     def labelled_in(self, stratum: Stratum) -> list[Question]:
         return [question for question in self.labelled if question.stratum == stratum.name]
+
+    @property
+    def unclear(self) -> int:
+        return sum(question.answer == "cannot tell" for question in self.questions)
 
 
 def question_about(stratum: str, one_key: int, other_key: int) -> Question:
@@ -116,30 +140,42 @@ def all_questions(warehouse: Warehouse) -> dict[int, Question]:
     return {question.question_id: question for sample in kept for question in sample.questions}
 
 
-def record_label(warehouse: Warehouse, question_id: int, is_same: bool | None, reviewer: str | None = None) -> None:
-    """None takes the label back."""
-    record_labels(warehouse, {question_id: is_same}, reviewer)
-
-
-def record_labels(warehouse: Warehouse, answers: Mapping[int, bool | None], reviewer: str | None = None) -> None:
+def standing_labels(warehouse: Warehouse) -> list[Label]:
+    """The newest first."""
     with open_store(warehouse) as store:
-        _append(store, answers, reviewer)
+        query = "select label_id, question_id, answer, labelled_by, labelled_at from standing_labels order by 1 desc"
+        return [Label(*row) for row in store.execute(query)]
+
+
+def record_labels(warehouse: Warehouse, answers: Mapping[int, Answer], reviewer: str | None = None) -> list[int]:
+    """Store an answer for each question id, in place of any earlier one. Gives the labels' ids."""
+    with open_store(warehouse) as store:
+        return [_append(store, question_id, answer, reviewer) for question_id, answer in answers.items()]
+
+
+def undo_label(warehouse: Warehouse, label_id: int) -> None:
+    """As if it had never been given: any other label of that pair, earlier or later, is left to stand."""
+    with open_store(warehouse) as store:
+        store.execute("update labels set undone_at = ? where label_id = ?", [now(), label_id])
 
 
 def discard_labels(warehouse: Warehouse, reviewer: str | None = None) -> int:
     """Set every sample and label aside, and count the labels. They stay on record, with who discarded them."""
     with open_store(warehouse, lock=True) as store:
         standing = [question_id for (question_id,) in store.execute("select question_id from standing_labels")]
-        _append(store, dict.fromkeys(standing), reviewer)
+        for question_id in standing:
+            _append(store, question_id, None, reviewer)
         store.execute("update samples set discarded_at = ? where discarded_at is null", [now()])
     return len(standing)
 
 
-def _append(store: Connection, answers: Mapping[int, bool | None], reviewer: str | None) -> None:
-    store.executemany(
-        "insert into labels (question_id, is_same, labelled_by, labelled_at) values (?, ?, ?, ?)",
-        [(*answer, author(reviewer), now()) for answer in answers.items()],
+def _append(store: Connection, question_id: int, answer: Answer | None, reviewer: str | None) -> int:
+    [(label_id,)] = store.execute(
+        "insert into labels (question_id, is_same, cannot_tell, labelled_by, labelled_at) values (?, ?, ?, ?, ?) "
+        "returning label_id",
+        [question_id, _IS_SAME.get(answer), answer == "cannot tell", author(reviewer), now()],
     )
+    return int(label_id)
 
 
 def _read_sample(store: Connection, sample_id: int, frame: str) -> Sample:
@@ -148,7 +184,7 @@ def _read_sample(store: Connection, sample_id: int, frame: str) -> Sample:
         [sample_id],
     )
     pairs = store.execute(
-        "select stratum, question_id, left_key, right_key, is_same from sample_pairs "
+        "select stratum, question_id, left_key, right_key, answer from sample_pairs "
         "left join standing_labels using (question_id) where sample_id = ? order by sample_pairs.rowid",
         [sample_id],
     )
@@ -156,5 +192,5 @@ def _read_sample(store: Connection, sample_id: int, frame: str) -> Sample:
         sample_id,
         frame,
         tuple(Stratum(name, bool(is_merged), size, mean) for name, is_merged, size, mean in strata),
-        tuple(Question(name, q, left, right, None if s is None else bool(s)) for name, q, left, right, s in pairs),
+        tuple(Question(*row) for row in pairs),
     )

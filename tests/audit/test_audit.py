@@ -6,6 +6,7 @@ import openpyxl
 import pytest
 
 from badgelink.app.audit.drawing import audit_frame
+from badgelink.app.audit.sides import sides_of
 from badgelink.assets.reports.precision import intervals, verdict
 from badgelink.assets.reports.precision.measures import precision, recall, together
 from badgelink.assets.store import labels
@@ -27,8 +28,8 @@ def draw(warehouse, size=200):
         return audit_frame(db).draw(warehouse, size)
 
 
-def label_all(warehouse, questions, is_same):
-    labels.record_labels(warehouse, {question.question_id: is_same for question in questions})
+def label_all(warehouse, questions, answer):
+    return labels.record_labels(warehouse, {question.question_id: answer for question in questions})
 
 
 def test_a_sheet_is_drawn_labelled_and_reported_on(audit, warehouse_copy, tmp_path, fill_in):
@@ -52,7 +53,11 @@ def test_a_sheet_is_drawn_labelled_and_reported_on(audit, warehouse_copy, tmp_pa
 def test_a_workbook_can_be_labelled_in_part_and_corrected(audit, warehouse_copy, tmp_path):
     audit("--to", "pairs.xlsx")
     book = openpyxl.load_workbook(tmp_path / "pairs.xlsx")
-    for word, told in (("Same ", "1 new, 0 corrected"), ("no", "0 new, 1 corrected")):
+    for word, told in (
+        ("Same ", "1 new, 0 corrected"),
+        ("Cannot tell", "0 new, 1 corrected"),
+        ("no", "0 new, 1 corrected"),
+    ):
         book.active["A2"] = word
         book.save(tmp_path / "pairs.xlsx")
         assert told in audit("--labels", "pairs.xlsx").stdout
@@ -62,7 +67,7 @@ def test_a_workbook_can_be_labelled_in_part_and_corrected(audit, warehouse_copy,
 
 @pytest.mark.parametrize(
     ("row", "complaint"),
-    [("{other},maybe", "same, different or empty"), ("p000000000000,same", "no such pair"), ("{pair},no", "opposite")],
+    [("{other},maybe", "cannot tell or empty"), ("p000000000000,same", "no such pair"), ("{pair},no", "another label")],
 )
 def test_one_bad_row_is_named_and_nothing_is_recorded(audit, warehouse_copy, tmp_path, row, complaint):
     pair, other = (f"p{question.question_id:012x}" for question in draw(warehouse_copy).questions[:2])
@@ -81,31 +86,58 @@ def test_no_sheet_is_ever_overwritten(audit, tmp_path):
 
 
 def test_more_pairs_join_the_sample_and_narrow_the_interval(warehouse_copy):
-    label_all(warehouse_copy, draw(warehouse_copy).questions, True)
+    label_all(warehouse_copy, draw(warehouse_copy).questions, "same")
     first = judge(warehouse_copy)
     more = draw(warehouse_copy, 300).unlabelled
-    label_all(warehouse_copy, more, True)
+    label_all(warehouse_copy, more, "same")
     second = judge(warehouse_copy)
     assert (first.labels, len(more), second.labels) == (200, 300, 500)
     assert first.precision.low < second.precision.low
 
 
+def test_cannot_tell_leaves_a_range_that_holds_both_readings(warehouse_copy):
+    sample = draw(warehouse_copy)
+    label_all(warehouse_copy, sample.questions, "same")
+    hard = [question for question in sample.questions if question.stratum == sample.strata[0].name][:20]
+    judged = {}
+    for answer in ("different", "same", "cannot tell"):
+        label_all(warehouse_copy, hard, answer)
+        judged[answer] = judge(warehouse_copy)
+    worst, best, unclear = (each.precision for each in judged.values())
+    assert unclear.if_told == (worst.value, best.value) == (pytest.approx(0.85, abs=0.07), unclear.value)
+    assert (unclear.low, unclear.high) == (worst.low, best.high)
+    assert 'from 180 labels. The 20 pairs answered "cannot tell"' in judged["cannot tell"].message
+    assert labels.open_sample(warehouse_copy) == []
+
+
+def test_a_side_holds_what_was_joined_to_it_without_the_merge_in_question(built):
+    with built.read() as db:
+        questions = audit_frame(db).pick(200)
+        sides, is_merged = sides_of(db, questions), together(db, questions)
+        for question in questions:
+            left, right = sides[question.question_id]
+            assert (question.left_key in left - right, question.right_key in right - left) == (True, True)
+            inner = "from merges where left_key in (select unnest($1)) and right_key in (select unnest($1))"
+            assert len(db.execute(inner, [list(left)]).fetchall()) == len(left) - 1
+    assert any(len(left) > 1 and is_merged[number] for number, (left, _) in sides.items())
+
+
 def test_a_newer_sample_takes_over_only_once_it_is_labelled(warehouse_copy):
     old = draw(warehouse_copy)
-    label_all(warehouse_copy, old.questions, False)
+    label_all(warehouse_copy, old.questions, "different")
     questions = [labels.question_about("all", key, -key) for key in (1, 2)]
     new = labels.save_sample(warehouse_copy, "audit", "another result", [labels.Stratum("all", True, 2, 1)], questions)
     for question, in_force in zip(questions, (old, new), strict=True):
-        labels.record_label(warehouse_copy, question.question_id, True)
+        [label_id] = label_all(warehouse_copy, [question], "same")
         assert labels.sample_in_force(warehouse_copy).sample_id == in_force.sample_id
-    labels.record_label(warehouse_copy, questions[0].question_id, None)
+    labels.undo_label(warehouse_copy, label_id)
     assert labels.sample_in_force(warehouse_copy).sample_id == old.sample_id
 
 
 def test_labels_that_contradict_the_model_block_a_run_until_the_remedy_is_taken(
     badgelink, audit, warehouse_copy, portfolio, tmp_path
 ):
-    label_all(warehouse_copy, draw(warehouse_copy).questions, False)
+    label_all(warehouse_copy, draw(warehouse_copy).questions, "different")
     warehouse_copy.database.unlink()  # the labels outlive it, and the remedy must not need it
     blocked = badgelink("run", portfolio.data, cwd=tmp_path, check=False)
     assert blocked.returncode == 1
@@ -126,7 +158,7 @@ def test_labels_outlive_a_run_and_mending_the_sample_does_not_flatter_the_model(
     rows = fill_in(tmp_path / "audit.csv")
     audit("--labels", "audit.csv")
     place = next(place for place, q in enumerate(sample.questions) if q.stratum == sample.strata[0].name)
-    labels.record_label(warehouse_copy, sample.questions[place].question_id, False)
+    label_all(warehouse_copy, [sample.questions[place]], "different")
     before = judge(warehouse_copy).precision
     badgelink("decide", "split", rows[place]["left_id"], cwd=tmp_path)
 
@@ -144,7 +176,10 @@ def test_repeated_audits_hold_the_true_precision_and_recall(reckless, portfolio,
         frame = audit_frame(db)
 
         def labelled(size, seed=0):
-            answers = [replace(q, is_same=person[q.left_key] == person[q.right_key]) for q in frame.pick(size, seed)]
+            words = {True: "same", False: "different"}
+            answers = [
+                replace(q, answer=words[person[q.left_key] == person[q.right_key]]) for q in frame.pick(size, seed)
+            ]
             return labels.Sample(0, "", tuple(frame.strata), tuple(answers))
 
         everything = labelled(10**6).questions

@@ -13,7 +13,7 @@ from badgelink.assets.intake.editions import find_editions
 from badgelink.assets.intake.reader import read_edition
 from badgelink.assets.settings import load_settings
 from badgelink.assets.store.erased.filter import without_erased
-from badgelink.assets.store.labels import record_label
+from badgelink.assets.store.labels import record_labels
 from tests.conftest import COMMAND
 from tests.records.visitors import FIRM, HEADINGS, OWN, ROWS, SHARED, write_rows
 
@@ -143,7 +143,7 @@ def test_a_lost_or_older_store_stops_every_command(site, capsys, monkeypatch, is
     site.warehouse.store.unlink()
     if not is_lost:
         site.warehouse.store.write_bytes(backup)
-        record_label(site.warehouse, 1, True)  # written to since, and still older
+        record_labels(site.warehouse, {1: "same"})  # written to since, and still older
     capsys.readouterr()
     for words in (
         *("run", "leads expo 2025", "export --to out", "review --no-browser", "explain C1", "audit"),

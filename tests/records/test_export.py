@@ -69,7 +69,7 @@ def test_xlsx_and_parquet_hold_the_same_people_with_their_text_unchanged(site, o
 def test_the_changes_file_needs_labels_that_agree_with_the_model(site, out, capsys, labels, are_agreeing, reason):
     with site.warehouse.read() as db:
         merged = together(db, audit_frame(db).draw(site.warehouse, 200).questions[:labels])
-    record_labels(site.warehouse, {question: is_merged and are_agreeing for question, is_merged in merged.items()})
+    record_labels(site.warehouse, {q: "same" if merged[q] and are_agreeing else "different" for q in merged})
     assert command(site, "export", "--to", out) == 0
     assert reason in capsys.readouterr().out
     assert (out / "changes.csv").exists() == (not reason)

@@ -1,7 +1,7 @@
 """The real `badgelink review`, on a free port."""
 
 import subprocess
-from contextlib import ExitStack
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import duckdb
@@ -41,24 +41,19 @@ def decide(warehouse_copy, capsys):
     return run
 
 
-@pytest.fixture
-def serve():
-    """`serve(warehouse)` starts a server. It must print no error, which is where a name could leak."""
-
-    def start(warehouse):
-        command = [COMMAND, "review", "--port", "0", "--by", "Tester", "--warehouse", warehouse.folder]
-        process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
-        running.callback(stop, process)
-        return Server(process, process.stdout.readline().rpartition(" ")[2].strip().rstrip("/"))
-
-    def stop(process):
+@contextmanager
+def serving(warehouse):
+    """A running server. It must print no error, which is where a name could leak."""
+    command = [COMMAND, "review", "--port", "0", "--by", "Tester", "--warehouse", warehouse.folder]
+    process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+    try:
+        yield Server(process, process.stdout.readline().rpartition(" ")[2].strip().rstrip("/"))
+    finally:
         process.kill()
         assert process.communicate()[1] == ""
 
-    with ExitStack() as running:
-        yield start
-
 
 @pytest.fixture
-def server(serve, warehouse_copy):
-    return serve(warehouse_copy)
+def server(warehouse_copy):
+    with serving(warehouse_copy) as server:
+        yield server

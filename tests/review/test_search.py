@@ -20,7 +20,7 @@ def someone(warehouse_copy):
         )
     with warehouse_copy.read() as db:
         index_people(db)
-        yield person, full_ids[0], lambda text: [hit.person_id for hit in search(db, text)]
+        yield person, full_ids[0], lambda text: search(db, text)
 
 
 def test_any_detail_of_any_registration_finds_its_person(someone):

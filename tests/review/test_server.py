@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 
 from tests.review.helpers import stored
 
-ANSWER = {"item": "1_2", "left": "1", "right": "2", "verdict": "same"}
+ANSWER = {"item": "1_2", "verdict": "same"}
 
 
 def send(server, path, form=None, **headers):
@@ -42,13 +42,16 @@ def test_other_sites_can_neither_read_nor_decide(server, warehouse_copy):
 
 
 def test_a_bad_form_stores_nothing_and_one_sent_twice_is_stored_once(server, warehouse_copy):
-    for fault in ({"left": ""}, {"left": "2"}, {"left": "x"}, {"right": "9" * 19}, {"verdict": "?"}, {"item": "//x"}):
-        assert send(server, "/queue/people", ANSWER | fault, Origin=server.address)[0] == 400
-    assert send(server, "/queue/audit", ANSWER, Origin=server.address)[0] == 400
+    hidden = re.findall(r'type="hidden" name="(\w+)" value="([^"]*)"', send(server, "/queue/people")[1])
+    answer = ANSWER | dict(hidden)
+    for fault in ({"item": ""}, {"item": "2"}, {"item": "//x"}, {"item": "1_" + "9" * 19}, {"verdict": "unclear"}):
+        assert send(server, "/queue/people", answer | fault, Origin=server.address)[0] == 400
+    for queue, fault in (("audit", {}), ("scan", {}), ("people", {"seal": ""}), ("people", {"item": "1_2"})):
+        assert send(server, f"/queue/{queue}", answer | fault, Origin=server.address)[0] == 303
     assert send(server, "/person/nobody")[0] == 400
     assert stored(warehouse_copy) == []
     for _ in range(2):
-        assert send(server, "/queue/people", ANSWER, Origin=server.address)[0] == 303
+        assert send(server, "/queue/people", answer, Origin=server.address)[0] == 303
     assert len(stored(warehouse_copy)) == 1
 
 

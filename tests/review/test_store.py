@@ -103,7 +103,7 @@ def test_the_revision_follows_what_a_run_reads_and_nothing_else(empty):
     for change in (
         lambda: add(empty),
         lambda: withdraw_decisions(empty, [1], "Tester"),
-        lambda: labels.record_label(empty, 1, True),
+        lambda: labels.record_labels(empty, {1: "same"}),
         lambda: record_erasure(empty, ["P000000000001"], [], lambda salt: []),
     ):
         change()

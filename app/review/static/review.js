@@ -1,20 +1,27 @@
 // Keys, and page changes without a reload. Every link and form also works without this script.
 "use strict";
 
+// The second half of a double click or tap arrives within this time, and was not meant for the page that it finds.
+const SETTLING_MS = 350;
+
 let busy = false;
+let settling;
 
 async function visit(address, options = {}) {
-  // A key pressed before the next pair is on the screen must not answer it unseen.
   if (busy) return;
   busy = true;
   try {
-    const response = await fetch(address, options);
+    const headers = { "badgelink-reviewer": encodeURIComponent(document.getElementById("reviewer")?.value ?? "") };
+    const response = await fetch(address, { ...options, headers });
     const next = new DOMParser().parseFromString(await response.text(), "text/html");
     document.getElementById("page").replaceChildren(...next.getElementById("page").childNodes);
     document.getElementById("offline").hidden = true;
+    if (response.url !== location.href || document.getElementById("question")) scrollTo(0, 0);
     if (response.ok && response.url !== location.href) history.pushState(null, "", response.url);
-    scrollTo(0, 0);
     document.querySelector("[autofocus]")?.focus();
+    document.body.classList.add("settling");
+    clearTimeout(settling);
+    settling = setTimeout(() => document.body.classList.remove("settling"), SETTLING_MS);
   } catch {
     document.getElementById("offline").hidden = false;
   } finally {
@@ -56,8 +63,9 @@ addEventListener("submit", (event) => {
   event.preventDefault();
   const form = event.target;
   const body = new URLSearchParams(new FormData(form, event.submitter));
-  if (form.method === "post") visit(form.action, { method: "POST", body });
-  else visit(`${form.action}?${body}`);
+  const action = event.submitter?.getAttribute("formaction") ?? form.action;
+  if (form.method === "get") visit(`${action}?${body}`);
+  else if (!document.body.classList.contains("settling")) visit(action, { method: "POST", body });
 });
 
 addEventListener("click", (event) => {

@@ -22,6 +22,7 @@ class Interval:
     value: float
     low: float
     high: float
+    if_told: tuple[float, float] | None = None  # the least and most that "cannot tell" answers could make the value
 
     def __str__(self) -> str:
         return f"{percent(self.value)} (95% interval {percent(self.low)} to {percent(self.high)})"

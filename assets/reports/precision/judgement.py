@@ -12,8 +12,8 @@ from badgelink.assets.warehouse import Warehouse
 
 REMEDY = (
     'Remove any [extra] field that misleads the model, or set m_from = "labels" under [model] in badgelink.toml, and '
-    "run again. Correct wrong labels with `badgelink audit --labels SHEET`. To run without these labels, set them "
-    "aside with `badgelink audit --discard`."
+    "run again. Correct wrong labels in `badgelink review`, or with `badgelink audit --labels SHEET`. To run without "
+    "these labels, set them aside with `badgelink audit --discard`."
 )
 
 
@@ -39,6 +39,12 @@ def verdict(db: DuckDBPyConnection, warehouse: Warehouse) -> Verdict:
         return Verdict(labels, None, False, f"{guess} `badgelink audit` measures it with labels.")
 
     message = f"Precision of the merges: {measured}, from {counted(labels, 'label')}."
+    if measured.if_told:
+        least, most = map(percent, measured.if_told)
+        message += (
+            f' The {counted(sample.unclear, "pair")} answered "cannot tell" could make it anything from {least} to '
+            f"{most}, and the interval allows for that."
+        )
     audited = sum(stratum.population for stratum in sample.strata if stratum.is_merged)
     if audited != merges:
         message += (

@@ -1,15 +1,16 @@
 """Precision, recall and calibration from a labelled sample, which may have been drawn several runs ago."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import astuple
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import astuple, replace
+from itertools import product
 
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
 from badgelink.assets.reports.precision.intervals import HIT, MISS, NEITHER, Interval, Tally, estimate
 from badgelink.assets.store.decisions import current_decisions
-from badgelink.assets.store.labels import Question, Sample, Stratum
+from badgelink.assets.store.labels import Answer, Question, Sample, Stratum
 from badgelink.assets.warehouse import Warehouse
 
 Merged = Mapping[int, bool]  # by question id; a pair is left out when one of its registrations has gone
@@ -37,42 +38,76 @@ def together(db: DuckDBPyConnection, questions: Sequence[Question]) -> dict[int,
 
 def merged_by_model(db: DuckDBPyConnection, warehouse: Warehouse, sample: Sample) -> Merged:
     """A pair that a reviewer has since decided counts as it was drawn: mending the sample does not mend the model."""
-    merged = together(db, sample.labelled)
+    merged = together(db, sample.questions)
     links = current_decisions(warehouse)
     decided = set(map(frozenset, zip(links["left_key"].to_pylist(), links["right_key"].to_pylist(), strict=True)))
-    for stratum in sample.strata:
-        for question in sample.labelled_in(stratum):
-            if {question.left_key, question.right_key} in decided:
-                merged[question.question_id] = stratum.is_merged
+    was_merged = {stratum.name: stratum.is_merged for stratum in sample.strata}
+    for question in sample.questions:
+        if {question.left_key, question.right_key} in decided:
+            merged[question.question_id] = was_merged[question.stratum]
     return merged
 
 
 def precision(sample: Sample, merged: Merged) -> Interval | None:
     """Of the merges, the share that are right."""
     outcomes = {(True, True): HIT, (True, False): MISS}
-    counted = [(stratum, _counts(sample, stratum, merged, outcomes)) for stratum in sample.strata]
-    return estimate([Tally(s.population, n) for s, n in counted if s.is_merged or n[HIT] + n[MISS]])
+
+    def tallies(sample: Sample) -> list[Tally]:
+        counted = [(stratum, _counts(sample, stratum, merged, outcomes)) for stratum in sample.strata]
+        return [Tally(s.population, n) for s, n in counted if s.is_merged or n[HIT] + n[MISS]]
+
+    return _estimate(sample, tallies)
 
 
 def recall(sample: Sample, merged: Merged) -> Interval | None:
     """Of the pairs that are one person, the share that were merged."""
     outcomes = {(True, True): HIT, (False, True): MISS}
     extremes = {True: (NEITHER, HIT), False: (MISS, NEITHER)}
-    return estimate(
-        [Tally(s.population, _counts(sample, s, merged, outcomes), *extremes[s.is_merged]) for s in sample.strata]
-    )
+
+    def tallies(sample: Sample) -> list[Tally]:
+        return [
+            Tally(s.population, _counts(sample, s, merged, outcomes), *extremes[s.is_merged]) for s in sample.strata
+        ]
+
+    return _estimate(sample, tallies)
 
 
 def share_same(sample: Sample, stratum: Stratum) -> Interval | None:
     """Of a stratum's pairs, the share that are one person."""
-    labels = [question.is_same for question in sample.labelled_in(stratum)]
-    return estimate([Tally(stratum.population, (labels.count(True), labels.count(False), 0))])
+
+    def tallies(sample: Sample) -> list[Tally]:
+        labels = [question.is_same for question in sample.labelled_in(stratum)]
+        return [Tally(stratum.population, (labels.count(True), labels.count(False), 0))]
+
+    return _estimate(sample, tallies)
 
 
 def wrong_pairs(same: Interval, stratum: Stratum) -> Interval:
     """How many of a stratum's pairs were wrongly merged, or wrongly left apart."""
-    shares = (1 - same.value, 1 - same.high, 1 - same.low) if stratum.is_merged else astuple(same)
-    return Interval(*(stratum.population * share for share in shares))
+    value, low, high = (1 - same.value, 1 - same.high, 1 - same.low) if stratum.is_merged else astuple(same)[:3]
+    return Interval(stratum.population * value, stratum.population * low, stratum.population * high)
+
+
+def _estimate(sample: Sample, tallies: Callable[[Sample], list[Tally]]) -> Interval | None:
+    """The value leaves out the pairs answered "cannot tell". The interval holds whichever way they would have gone."""
+    told = estimate(tallies(sample))
+    if told is None or not sample.unclear:
+        return told
+    ways = [told, *filter(None, (estimate(tallies(each)) for each in _extremes(sample)))]
+    values = [way.value for way in ways]
+    return Interval(told.value, min(w.low for w in ways), max(w.high for w in ways), (min(values), max(values)))
+
+
+def _extremes(sample: Sample) -> Iterator[Sample]:
+    """The sample with every "cannot tell" among the merges taken one way, and every one among the rest one way."""
+    was_merged = {stratum.name: stratum.is_merged for stratum in sample.strata}
+    answers: tuple[Answer, ...] = ("same", "different")
+    for if_apart, if_merged in product(answers, repeat=2):
+        questions = (
+            replace(q, answer=if_merged if was_merged[q.stratum] else if_apart) if q.answer == "cannot tell" else q
+            for q in sample.questions
+        )
+        yield replace(sample, questions=tuple(questions))
 
 
 def _counts(
