@@ -6,7 +6,7 @@ import dagster as dg
 import pandera.pyarrow as pandera
 from duckdb import DuckDBPyConnection
 
-from badgelink.assets import checks, dbt, editions, exports, people, profiles, scans, stints
+from badgelink.assets import checks, companies, dbt, editions, exports, people, profiles, scans, stints
 from badgelink.assets.errors import BadgelinkError
 from badgelink.assets.publishing import attached, drafting, publish
 from badgelink.assets.reports.run_report import REPORT_INPUTS, write_report
@@ -27,7 +27,7 @@ from badgelink.assets.working.work import Work
 
 TABLE_ASSETS = [
     asset
-    for asset in dg.load_assets_from_modules([exports, dbt, editions, profiles, stints, people, scans])
+    for asset in dg.load_assets_from_modules([exports, dbt, editions, profiles, stints, people, companies, scans])
     if isinstance(asset, dg.AssetsDefinition)
 ]
 _TABLES = [spec for assets in TABLE_ASSETS for spec in assets.specs]

@@ -11,6 +11,7 @@ from badgelink.assets.reports.evidence import pair_evidence
 from badgelink.assets.reports.leads import CONTACT_FLOOR
 from badgelink.assets.reports.lookup import Found, Scan
 from badgelink.assets.store.authors import now
+from badgelink.assets.store.corrections import all_corrections
 from badgelink.assets.store.database import open_store
 from badgelink.assets.store.decisions import decisions_about
 from badgelink.assets.store.exports import feeds_holding
@@ -70,6 +71,9 @@ def _as_read(rows: str) -> str:
 _SECTIONS = {
     "merged_record": """
         select columns(lambda name: not suffix(name, '_from')) from people where person_id = getvariable('person')""",
+    "employers": """
+        select name as company, employments.* exclude (person_id) from employments join companies using (company_id)
+        where person_id = getvariable('person') order by first_year, last_year, name""",
     "former_ids": "select old_person_id from person_redirects where person_id = getvariable('person') order by 1",
     "registrations": _as_read("their_registrations where not is_contact"),
     "contacts": _as_read("their_registrations where is_contact"),
@@ -167,6 +171,11 @@ def _from_store(store: Connection, db: DuckDBPyConnection, person_ids: list[str]
     given = dict.fromkeys(each[1:] for each in handovers_of(store, claimed))
     return {
         "decisions": decisions,
+        "pinned_values": [
+            {"field": pin.field, "value": pin.value, "pinned_at": each.made_at, "withdrawn_at": each.withdrawn_at}
+            for each in all_corrections(store)
+            if (pin := each.change).person_id in person_ids
+        ],
         "given_to_exhibitors": [
             dict(zip(("show", "edition", "exhibitor", "given_at"), each, strict=True)) for each in given
         ],

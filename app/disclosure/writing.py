@@ -18,6 +18,8 @@ _SECTIONS = {
     "opt_out_lists": ("Opt-out lists that name you", "While one does, your details go to no exhibitor and no mailing."),
     "given_to_exhibitors": ("Exhibitors who were given your details", "Each time that a file was written for one."),
     "derived_values": ("What was worked out about you", "Your role and seniority at each edition, and from what."),
+    "employers": ("Your employers", "The companies that you registered from, by name or by email address."),
+    "pinned_values": ("Details that the organiser set", "Until withdrawn, each replaces what your registrations say."),
     "merges": (
         "Why your registrations count as one person's",
         "Evidence is counted in bits. Each bit doubles the odds that two registrations are one person's.",

@@ -12,6 +12,7 @@ from badgelink.assets.linkage.profile.contacts import ROLE_MAILBOXES
 from badgelink.assets.reports.addresses import is_address
 from badgelink.assets.reports.lookup import Found, NotFound, Scan, resolve_all
 from badgelink.assets.store.database import open_store
+from badgelink.assets.store.erased.companies import company_traces
 from badgelink.assets.store.erased.forgetting import record_erasure
 from badgelink.assets.store.erased.returning import digests_of_marked
 from badgelink.assets.store.erasures import erasure_times
@@ -115,7 +116,7 @@ def record(erasure: Erasure, db: DuckDBPyConnection, warehouse: Warehouse) -> No
     """Put the erasure in the store, from where `safeguard` carries it out. `db` is the connection that planned it."""
     keys = [key for (key,) in db.execute("select key from marked where is_erased").fetchall()]
     hashes = partial(hashes_of_marked, db, erasure.request.absent_addresses)
-    record_erasure(warehouse, erasure.person_ids, keys, hashes, partial(digests_of_marked, db))
+    record_erasure(warehouse, erasure.person_ids, keys, hashes, partial(digests_of_marked, db), company_traces(db))
 
 
 def _sort_out(warehouse: Warehouse, db: DuckDBPyConnection, wanted: Sequence[str]) -> Request:

@@ -12,6 +12,7 @@ from badgelink.app.lists.results import beside, stacked, write
 from badgelink.assets.errors import BadgelinkError
 from badgelink.assets.intake.lists import OwnList, Source, path_of, read_list, with_keys
 from badgelink.assets.normalising import build, load_seeds
+from badgelink.assets.schemas.companies import Pins, RegistrationCompanies
 from badgelink.assets.schemas.people import RememberedRefusals
 from badgelink.assets.schemas.tables import arrow_schema
 from badgelink.assets.settings import Settings, load_settings
@@ -116,5 +117,6 @@ def _link(db: DuckDBPyConnection, settings: Settings) -> None:
         for name, table in step(db, **inputs, **settings.model.model_dump()).items():
             db.from_arrow(table).create(name)
     db.execute(_NUMBERED)
-    db.from_arrow(arrow_schema(RememberedRefusals.to_schema()).empty_table()).create("remembered_refusals")
+    for schema in (model.to_schema() for model in (RememberedRefusals, RegistrationCompanies, Pins)):
+        db.from_arrow(arrow_schema(schema).empty_table()).create(str(schema.name))
     build(db, "scored_pairs", "review_queue", "refusals", "marketing_consents", "standing_consents", "people")

@@ -27,6 +27,7 @@ _HOMES = {
     "name_from": ("registrations", "registration_key"),
     "scan_key": ("scans", "scan_key"),
     "person_id": ("registration_people", "person_id"),
+    "company_id": ("companies", "company_id"),
     "left_person_id": ("registration_people", "person_id"),
     "right_person_id": ("registration_people", "person_id"),
 }

@@ -17,7 +17,7 @@ VERSION = 2
 WAIT_SECONDS = 30
 
 # A run reads the tables of these scripts, so a change to any of them must change the revision.
-RUN_INPUTS = {"decisions.sql", "erasures.sql", "labels.sql", "samples.sql"}
+RUN_INPUTS = {"corrections.sql", "decisions.sql", "erasures.sql", "labels.sql", "samples.sql"}
 # Random, not a count: a store restored from a backup must not reach a token that a run has already seen.
 _REVISE = "update revision set token = hex(randomblob(8))"
 
@@ -52,7 +52,7 @@ def open_store(warehouse: Warehouse, *, lock: bool = False) -> Iterator[sqlite3.
 
 
 def revision(warehouse: Warehouse) -> str:
-    """A token that changes whenever decisions, labels, their samples or erasures do. It is empty until then."""
+    """A token that changes with each decision, correction, label, sample or erasure. It is empty until the first."""
     if not warehouse.store.exists():
         return ""
     with open_store(warehouse) as store:

@@ -1,8 +1,10 @@
 """What assets read beside their parent tables: files, settings and the store. Each has a version, as a table has."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import asdict
 
 from badgelink.assets.intake.editions import Edition, opt_out_files, stray_files
+from badgelink.assets.store.corrections import standing_corrections
 from badgelink.assets.store.database import revision
 from badgelink.assets.store.decisions import current_decisions
 from badgelink.assets.store.erasures import erasures_version
@@ -25,6 +27,7 @@ INPUTS: dict[str, Callable[[Work], object]] = {
     "opt-outs": lambda work: Edition("", "", opt_out_files(work.data)).fingerprint,
     "erasures": lambda work: erasures_version(work.warehouse),
     "decisions": lambda work: current_decisions(work.warehouse),
+    "corrections": lambda work: [asdict(each) for each in standing_corrections(work.warehouse)],
     "labels": lambda work: current_labels(work.warehouse),
     "store": lambda work: revision(work.warehouse),
 }

@@ -1,10 +1,22 @@
 {# The rows with `company_key`, `title_key` and `function_key`.
    The distinct values are read from `values_from`: a second look at `rows` would make DuckDB store them all. #}
 {% macro with_work_keys(rows, values_from) -%}
-select typed_rows.*, company_key, title_key, function_key
+select typed_rows.*, title_key, function_key,
+    -- ABC and AAA are real too, for those who write from abc.com or aaa.com.
+    if(is_junk and not contains(coalesce(lower(email), ''), '@' || named || '.'), null, named) as company_key
 from {{ rows }} as typed_rows
 left join ({{ company_keys(values_from) }}) as companies on companies.typed = company
 left join ({{ title_keys(values_from) }}) as titles on titles.typed = job_title
+{%- endmacro %}
+
+
+{# Whether a folded company or title was typed only to get past the form: a run of keys, or a word such as "test". #}
+{% macro is_junk(folded) -%}
+regexp_full_match({{ folded }}, '(' || concat_ws('|',
+    '(test(ing)?|dummy|sample|foo(bar)?|blah?|lorem|ipsum|abc(def?g?|d)?|xyz|asd|qwe|sdf|zxc)+',
+    '(asd[fgs]|asdas|sdf[gs]|dfg[dh]|fdsa|lkjh|hjkl|qsdf|jkl[oj])[asdfghjklq]*', '[sdfghjkl]{5,}',
+    '(qwer|azert|wasd)[qwertyuiopasdz]*', '[zyw]xcv[bnm]*', 'a{3,}|q{3,}|y{3,}|z{3,}|[a-wyz]$|0+$|1+$|123[0-9]*'
+) || ')[0-9]*( (test|asdf?|bar|blah?|ipsum|company|[0-9]+))*')
 {%- endmacro %}
 
 
@@ -37,7 +49,7 @@ shortened as (
     where length(name) < 200
 )
 
-select typed, min(name) as company_key from shortened group by typed
+select typed, min(name) as named, {{ is_junk('max(name)') }} as is_junk from shortened group by typed
 {%- endmacro %}
 
 
@@ -59,7 +71,7 @@ titles as (
             [' ' || folded || ' '])[1]) as title_key
     from {{ folded_values(rows, 'job_title') }}
     cross join lists
-    where {{ unless_filler('folded') }} is not null
+    where {{ unless_filler('folded') }} is not null and not {{ is_junk('folded') }}
 )
 
 select typed, title_key,

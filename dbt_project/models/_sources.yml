@@ -3,6 +3,9 @@ sources:
   - name: identity
     schema: main
     tables:
+      - name: companies
+      - name: pins
+      - name: registration_companies
       - name: registration_people
       - name: remembered_refusals
   - name: intake

@@ -14,7 +14,7 @@ seeds:
                   filler, no employer, no employer opening, legal form, honorific, form of address, dotted honorific,
                   pronoun, particle, birth name marker, degree, post, credential, placeholder, dummy mailbox, dummy number,
                   iberian given name, iberian surname, cjk surname, rank word, rank ending, suffix, dotted suffix,
-                  given abbreviation, title abbreviation, country, ticket]
+                  given abbreviation, title abbreviation, country, group word, ticket]
       - {name: word, data_type: varchar, description: A word or phrase.}
       - {name: meaning, data_type: varchar, description: "What it stands for, in the lists that translate."}
 

@@ -208,6 +208,25 @@ def test_companies():
         En recherche d'emploi
         自由职业
         xxx
+        asdf
+        Qwerty
+        sdfsdf
+        jkhjkh
+        Test Company
+        1234
+        ABC
+        ASDA | asda
+        DKSH | dksh
+        ABC Packaging | abc packaging
+        Testo | testo
+        3M | 3m
+    """)  # fmt: skip
+
+
+def test_a_name_like_junk_is_real_at_its_own_domain():
+    check(["company", "email"], ["company_key"], """
+        ABC | ann@abc.example | abc
+        ABC | ann@abcdairy.example
     """)  # fmt: skip
 
 

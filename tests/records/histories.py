@@ -6,6 +6,7 @@ import shutil
 import pyarrow as pa
 
 from badgelink.app.cli import main
+from badgelink.assets.companies import find_companies
 from badgelink.assets.intake.editions import find_editions
 from badgelink.assets.normalising import load_seeds, model_sql
 from badgelink.assets.safeguards import safeguard
@@ -28,6 +29,7 @@ MARTS = (
     "standing_consents",
     "marketing_consents",
     "people",
+    "employments",
 )
 
 GIVEN = re.findall(
@@ -104,6 +106,9 @@ class Folder:
                 _write(db, step(db, **inputs))
             _write(db, assign_person_ids(self.warehouse, db, db.table("clusters").to_arrow_table()))
             _write(db, {"remembered_refusals": remembered_refusals(self.warehouse, db)})
+            for seed in ("words", "countries"):  # as tables, since it reads them through a cursor
+                db.execute(f"create table draft.main.{seed} as from {seed}")
+            _write(db, find_companies(self.warehouse, db))
             info = {
                 "data_folder": str(self.data),
                 "merge_at": 0.9,

@@ -8,11 +8,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from badgelink.assets.store import erasures
+from badgelink.assets.store.corrections import forget_labels, forget_pins
 from badgelink.assets.store.database import open_store
 from badgelink.assets.store.erased.absent import mixed_marks
+from badgelink.assets.store.erased.companies import CompanyTraces
 from badgelink.assets.store.erased.hashes import Hash
 from badgelink.assets.store.exports import forget_exported
 from badgelink.assets.store.handovers import forget_handovers
+from badgelink.assets.store.identity.company_ids import forget_company_marks
 from badgelink.assets.store.identity.person_ids import forget_person_ids
 from badgelink.assets.store.keys import ledgers
 from badgelink.assets.store.keys.version_1 import adopt_keys
@@ -26,10 +29,12 @@ def record_erasure(
     keys: Collection[int],
     hashes: Callable[[str], Iterable[Hash]],
     digests: Callable[[], Iterable[bytes]] = list,
+    companies: CompanyTraces | None = None,
 ) -> None:
     """All of it or none. `keys` are those of the person's published rows, and `hashes` hashes them with a salt.
 
-    `digests` then gives those by which an officer may have admitted the rows.
+    `digests` then gives those by which an officer may have admitted the rows. `companies` are the company names
+    and domains that only those rows gave.
     """
     adopt_keys(warehouse)
     with open_store(warehouse, lock=True) as store:
@@ -38,6 +43,10 @@ def record_erasure(
         erasures.add_hashes(store, dict.fromkeys(hashes(salt), date.today()))
         erasures.drop_admissions(store, digests())
         forget_exported(store, person_ids)
+        forget_pins(store, person_ids)
+        if companies:
+            forget_labels(store, companies.labels)
+            forget_company_marks(store, companies.marks)
         absent = forget_person_ids(store, person_ids) - set(keys)
         ledgers.spend_keys(store, [*keys, *absent])
         forget_handovers(store, [*keys, *absent])

@@ -9,6 +9,7 @@ from duckdb import DuckDBPyConnection
 
 from badgelink.assets.publishing import attached
 from badgelink.assets.store.database import open_store
+from badgelink.assets.store.erased.companies import COMPANIES_LEFT
 from badgelink.assets.store.erased.filter import mark_erased
 from badgelink.assets.store.erased.marked import IS_ERASED, WITHOUT_MARKED, rows_without_marked
 from badgelink.assets.store.erasures import erased_ids, recall_erased
@@ -37,6 +38,7 @@ _SPECIAL = WITHOUT_MARKED | {
             if({_ID_IS_ERASED.format("person_id")}, null, registration_key) as registration_key,
             if({_ID_IS_ERASED.format("person_id")}, 0, match_probability) as match_probability
         ) from scan_matches where not {_KEY_IS_ERASED.format("scan_key")}""",
+    "companies": "from companies_left",
     "people": f"""
         with borrowed as (select email_from from people semi join marked on key = email_from)
         select * replace (
@@ -73,6 +75,8 @@ def copy_without_erased(warehouse: Warehouse, db: DuckDBPyConnection, target: Pa
     tables = _columns(db)
     if codes := tables.get(("main", "registration_codes")):
         db.execute(_ERASED_CODES.format(", ".join(_quoted(name) for name, kind in codes.items() if kind == "INTEGER")))
+    if ("main", "companies") in tables:
+        db.execute(COMPANIES_LEFT)
     special = _SPECIAL | {
         table: rows_without_marked(table, [column for column in tables["main", table] if column.startswith("email")])
         for table in ("registrations", "scans")
@@ -91,6 +95,8 @@ def _conditions(columns: dict[str, str], staged: dict[str, str]) -> list[str]:
     """When a row is about the person: it has their key or id, or else it has a value that only they had."""
     conditions = [_KEY_IS_ERASED.format(_quoted(column)) for column in columns if column in _KEYS]
     conditions += [_ID_IS_ERASED.format(_quoted(column)) for column in columns if column.endswith("person_id")]
+    if "company_id" in columns:
+        conditions.append("company_id is not null and company_id not in (select company_id from companies_left)")
     if {"field", "code"} <= columns.keys():
         coded = [column for column in columns if column.endswith("code")]
         conditions += [f"(field, {column}) in (select (field, code) from erased_codes)" for column in coded]

@@ -72,10 +72,10 @@ def _number(person_id: str) -> int:
     return int(person_id.removeprefix(PREFIX), 16)
 
 
-def spelt(number: str) -> str:
-    """SQL for the id of the person with this number."""
+def spelt(number: str, prefix: str = PREFIX) -> str:
+    """SQL for the id with this number."""
     # A leading 1 is added and cut off again, to keep the zeros.
-    return f"'{PREFIX}' || hex({number} + {2**ID_BITS})[2:]"
+    return f"'{prefix}' || hex({number} + {2**ID_BITS})[2:]"
 
 
 def seal_of(db: duckdb.DuckDBPyConnection, table: str) -> str:

@@ -2,7 +2,7 @@ models:
   - name: people
     description: >
       One row per person, with the best current value of each field.
-      Each `_from` column is the `registration_key` of the registration that gave the value.
+      Each `_from` column is the `registration_key` of the registration that gave the value. It is null for a pinned one.
     columns:
       - {name: person_id, data_type: varchar, description: Lasts from run to run., config: {meta: {required: true, unique: true}}}
       - {name: first_name, data_type: varchar, description: The usual spelling.}
@@ -29,6 +29,7 @@ models:
       - {name: city_from, data_type: bigint, description: Where the city came from.}
       - {name: postcode_from, data_type: bigint, description: Where the postcode came from.}
       - {name: country_from, data_type: bigint, description: Where the country came from.}
+      - {name: company_id, data_type: varchar, description: "Their employer in `companies`, by its name or else by their work email."}
 
 unit_tests:
   - name: people_get_the_usual_spelling_of_their_current_name
@@ -79,6 +80,8 @@ unit_tests:
       - {input: ref('surname_frequencies'), rows: [{surname_key: smith, people: 40}, {surname_key: smtih, people: 1}]}
       - {input: ref('standing_consents'), rows: []}
       - {input: ref('marketing_consents'), rows: []}
+      - {input: "source('identity', 'pins')", rows: []}
+      - {input: "source('identity', 'registration_companies')", rows: []}
       - &fillers {input: ref('stg_words'), format: sql, rows: "select 'filler' as kind, 'n a' as word"}
     expect:
       format: csv
@@ -133,6 +136,8 @@ unit_tests:
       - {input: ref('surname_frequencies'), rows: []}
       - {input: ref('standing_consents'), rows: []}
       - {input: ref('marketing_consents'), rows: []}
+      - {input: "source('identity', 'pins')", rows: []}
+      - {input: "source('identity', 'registration_companies')", rows: []}
       - *fillers
     expect:
       format: csv
@@ -170,6 +175,8 @@ unit_tests:
       - {input: ref('surname_frequencies'), rows: []}
       - {input: ref('standing_consents'), rows: []}
       - {input: ref('marketing_consents'), rows: []}
+      - {input: "source('identity', 'pins')", rows: []}
+      - {input: "source('identity', 'registration_companies')", rows: []}
       - *fillers
     expect:
       format: csv

@@ -20,7 +20,7 @@ unkeyed_companies as (select company from {{ ref('registrations') }} where compa
 fillers as (
     select typed
     from {{ folded_values('unkeyed_companies', 'company') }}
-    where typed is not null and {{ unless_filler('folded') }} is null
+    where typed is not null and ({{ unless_filler('folded') }} is null or {{ is_junk('folded') }})
 ),
 
 repeated_companies as (
@@ -31,7 +31,7 @@ repeated_emails as (select hash(email) from {{ ref('registrations') }} group by 
 
 jobs as (
     select *, has_company and hash(coalesce(company_key, company)) in (from repeated_companies) as has_usual_company
-    from (select *, company is not null and company not in (from fillers) as has_company from history)
+    from (select *, company_key is not null or (company is not null and company not in (from fillers)) as has_company from history)
 ),
 
 latest as (
@@ -114,6 +114,7 @@ texts as (
         any_value(if(registration_key = email_from, email, null)) as email,
         any_value(if(registration_key = phone_from, phone, null)) as phone,
         any_value(if(registration_key = company_from, company, null)) as company,
+        any_value(if(registration_key = company_from, company_key is null, null)) as has_no_employer,
         any_value(if(registration_key = job_title_from, job_title, null)) as job_title,
         any_value(if(registration_key = city_from, city, null)) as city,
         any_value(if(registration_key = postcode_from, postcode, null)) as postcode,
@@ -136,15 +137,21 @@ consents as (
 )
 
 select
-    person_id, first_name, last_name, email, phone, company, job_title,
+    person_id, first_name, last_name, coalesce(pinned_email, email) as email, phone,
+    coalesce(pinned_company, company) as company, coalesce(pinned_job_title, job_title) as job_title,
     if(is_former_city, null, city) as city,
     if(is_former_postcode, null, postcode) as postcode,
     country, consented_editions, has_marketing_consent, registration_count, first_year, last_year,
-    name_from, email_from, phone_from, company_from, job_title_from,
+    name_from, if(pinned_email is null, chosen.email_from, null) as email_from, phone_from,
+    if(pinned_company is null, chosen.company_from, null) as company_from,
+    if(pinned_job_title is null, job_title_from, null) as job_title_from,
     if(is_former_city, null, city_from) as city_from,
     if(is_former_postcode, null, postcode_from) as postcode_from,
-    country_from
+    country_from,
+    coalesce(pinned_company_id, if(has_no_employer, null, company_id)) as company_id
 from chosen
 join texts using (person_id)
+left join {{ source('identity', 'pins') }} using (person_id)
+left join {{ source('identity', 'registration_companies') }} on registration_key = coalesce(chosen.company_from, chosen.email_from)
 left join consents using (person_id)
 left join {{ ref('marketing_consents') }} using (person_id)

@@ -1,0 +1,109 @@
+"""The signatures, each at first with the employer that the linker gave it, unless its domain misled the linker."""
+
+from duckdb import DuckDBPyConnection
+
+# SQL for the signature of a row of `registration_codes`. A missing code is -1, so 0 is a row with neither.
+SIGNATURE = "((company + 1)::bigint << 32) + domain + 1"
+
+_MACROS = r"""
+create temp macro squashed(name) as replace(name, ' ', '');
+create temp macro first_word(name) as split_part(name, ' ', 1);
+-- The part that its owner chose: `acmefoods` of `mail.acme-foods.co.uk`.
+create temp macro label_of(domain) as
+    replace(regexp_extract(domain, '([^.]+?)(\.(co|com|org|net|ac|edu|gov|or|ne|gouv))?\.[^.]+$', 1), '-', '');
+create temp macro is_named_in(name, label) as coalesce(
+    starts_with(squashed(name), label) or (length(first_word(name)) > 2 and starts_with(label, first_word(name))),
+    false)
+"""
+
+_JOBS = f"""
+create temp table jobs as
+select cluster_key as person, {SIGNATURE} as signature, any_value(employer) as employer, max(postcode) as postcode,
+    min(nullif(day, -1)) as first_day, max(nullif(day, -1)) as last_day, count(*) as registrations
+from registration_codes join clusters using (registration_key)
+where employer >= 0
+group by all
+"""
+
+# `plain` is a name without "Group" and its like, and `core` is without its country too.
+_NAMES = r"""
+create temp table names as
+with country_names as (
+    select trim(regexp_replace(strip_accents(lower(word)), '[^\pL\pN]+', ' ', 'g')) as word
+    from (
+        select word from words where kind = 'country'
+        union all
+        -- A country's codes are left out, as IT, CAN and ARM are words too.
+        select word from (select unnest(string_split(names, '|')) as word from countries)
+        where strlen(word) > 3 or word in ('US', 'USA')
+    )
+),
+plain as (
+    select code, value as name, regexp_replace(value, $group_words, '', 'g') as plain
+    from employers where field = 'company'
+),
+without_country as (
+    select code, min(left(plain, -length(word) - 1)) as core
+    from plain
+    join country_names on split_part(plain, ' ', -1) = split_part(word, ' ', -1) and ends_with(plain, ' ' || word)
+    group by code
+    having not regexp_matches(core, ' (of|for|in|the|de|du|del|la|di|fur|van)$')  -- the Bank of China is no "Bank of"
+)
+select code, name, plain, coalesce(core, plain) as core from plain left join without_country using (code)
+"""
+
+_SIGNATURES = """
+create temp table signatures as
+with counted as (
+    select signature, any_value(employer) as company, count(*) as people, sum(registrations)::bigint as registrations,
+        max(last_day) as last_day
+    from jobs group by signature
+),
+work_domains as (
+    select typed.code, meant.value as domain, label_of(meant.value) as label
+    from employers typed join employers meant on meant.code = coalesce(typed.meant_code, typed.code)
+    where typed.field = 'domain' and meant.field = 'domain' and typed.employer is not null
+)
+select counted.*, names.*, domain, label, left(squashed(plain), 3) as stem, is_named_in(plain, label) as is_vouched
+from counted
+left join names on names.code = (signature >> 32) - 1
+left join work_domains on work_domains.code = (signature & 4294967295) - 1
+"""
+
+# A name is a stranger at a domain if it begins unlike both the domain and what most people there type. It goes home if
+# it has a domain of its own, as when somebody has moved and kept the old address. Failing that it stays where the
+# domain is clearly one company's, as initials do, and leaves where it is not, as an agency's clients do.
+_STRANGERS = """
+update signatures set company = moved.company, domain = null, label = null
+from (
+    with mixed as (select company from signatures group by company having min(stem) != max(stem)),
+    staff as (select company, stem, person, is_vouched from signatures semi join mixed using (company)
+        join jobs using (signature) where stem is not null),
+    totals as (select company, count(distinct person) as everyone from staff group by company),
+    stems as (
+        select company, stem, bool_or(is_vouched) as is_vouched, count(distinct person) / any_value(everyone) as share
+        from staff join totals using (company) group by company, stem
+    ),
+    owned as (select company from stems where share > 0.5 or (share = 0.5 and is_vouched)),
+    homes as (
+        select code, min(company) as home from signatures where is_vouched group by code having home = max(company)
+    ),
+    strange as (
+        from stems where not is_vouched and (share <= 0.5 or company in (select company from stems where is_vouched))
+    )
+    select signature, coalesce(home, (select max(company) + 1 from signatures) + code) as company
+    from signatures
+    semi join strange using (company, stem)
+    left join homes using (code)
+    where home is not null or signatures.company not in (from owned)
+) as moved
+where signatures.signature = moved.signature
+"""
+
+
+def find_signatures(db: DuckDBPyConnection) -> None:
+    """Make `signatures`, and `jobs`: one row for each person and each signature that they gave."""
+    [(words,)] = db.execute("select string_agg(lower(word), '|') from words where kind = 'group word'").fetchall()
+    db.execute(_NAMES, {"group_words": f"^(groupe|grupp?[oa]) |( ({words}))+$"})
+    for statement in (_MACROS, _JOBS, _SIGNATURES, _STRANGERS):
+        db.execute(statement)
