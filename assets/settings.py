@@ -1,11 +1,12 @@
 """What an organiser may set in `badgelink.toml`. Every key has a default, and an unknown key is an error."""
 
+import re
 import tomllib
 from pathlib import Path, PurePosixPath
 from typing import Annotated, Any, Literal, Self
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator, model_validator
 
 from badgelink.assets.errors import BadgelinkError
 from badgelink.assets.fields import CONTACTS, FIELDS, SETTINGS_FILE
@@ -16,6 +17,10 @@ DateOrder = Literal["day-first", "month-first"]
 Role = Literal["buyer", "visitor", "exhibitor", "press", "speaker", "student", "organiser", "other"]
 TicketRole = Literal["visitor", "buyer", "student", "exhibitor", "press", "speaker", "organiser"]
 Seniority = Literal["owner", "chief", "director", "head", "manager", "staff"]
+# One text in quotes, or a list of them.
+Texts = Annotated[
+    tuple[str, ...], BeforeValidator(lambda given: [given] if isinstance(given, str) else given), Field(min_length=1)
+]
 
 
 class Section(BaseModel):
@@ -60,11 +65,12 @@ class Segment(Section):
     seniority: tuple[Seniority, ...] = ()
     attendee_types: tuple[str, ...] = ()
     title_words: tuple[str, ...] = ()
+    carried: dict[str, Texts] = {}  # for a name under [carry], words of which its value must hold one
 
     @model_validator(mode="after")
     def _asks_for_something(self) -> Self:
-        if not (self.roles or self.seniority or self.attendee_types or self.title_words):
-            raise ValueError("a segment needs at least one of roles, seniority, attendee_types and title_words")
+        if not (self.roles or self.seniority or self.attendee_types or self.title_words or self.carried):
+            raise ValueError(f"a segment needs at least one of {', '.join(type(self).model_fields)}")
         return self
 
 
@@ -103,6 +109,7 @@ class Show(Section):
 class Settings(Section):
     columns: dict[str, Any] = {}  # field = heading, or a show's table of the same, which may hold an edition's
     extra: dict[str, ExtraKind] = {}
+    carry: dict[str, Texts] = {}  # a name of the user's choosing, and the headings that it goes by
     consent: dict[str, ConsentKind] = {}  # what the column under each heading asks
     exhibitors: dict[str, Annotated[str, Field(min_length=1)]] = {}  # the exhibitor for a scan file's name
     encoding: dict[str, str] = {}  # the code page for each file or folder; "" stands for the whole data folder
@@ -130,6 +137,15 @@ class Settings(Section):
             except (LookupError, TypeError, ValueError):
                 raise ValueError(f"{name!r} is not an encoding. Write one such as 'windows-1250'") from None
         return {place.strip("/"): name for place, name in by_place.items()}
+
+    @model_validator(mode="after")
+    def _carries_what_segments_ask_for(self) -> Self:
+        if odd := [name for name in self.carry if not re.fullmatch("[a-z][a-z0-9_]*", name)]:
+            raise ValueError(f'{odd[0]!r} under [carry] needs a plain name, as in interest = "Product interest"')
+        for name, segment in self.segments.items():
+            if unknown := segment.carried.keys() - self.carry.keys():
+                raise ValueError(f"the segment {name!r} asks for {min(unknown)!r}, which is not under [carry]")
+        return self
 
     def encoding_for(self, file: str) -> str | None:
         """The code page set for a file, given by its path in the data folder. The narrowest place wins."""
@@ -216,4 +232,4 @@ def _describe(fault: Any) -> str:
         return f"{key} is not a setting. Remove it, or correct its spelling."
     if fault["type"] in ("float_type", "int_type"):
         return f"{key} must be a number. Write it without quotes."
-    return f"{key}: {fault['msg'].removeprefix('Value error, ')}."
+    return f"{key}: {fault['msg'].removeprefix('Value error, ')}.".removeprefix(": ")

@@ -28,6 +28,11 @@ def plain_sql(text: str) -> str:
     return f"if(strlen({text}) = length({text}), lower({text}), strip_accents(lower({text})))"
 
 
+def sql_name(name: str) -> str:
+    """Any text as the name of a table or a column."""
+    return '"' + name.replace('"', '""') + '"'
+
+
 def sql_literal(text: object) -> str:
     """The text in quotes, for the statements that take no parameters, such as `attach` and `comment on`."""
     return "'{}'".format(str(text).replace("'", "''"))

@@ -21,14 +21,14 @@ ORDINARY_WORDS = {"ans", "cio", "dat", "ent", "etat", "sal", "sem", "sep", "ses"
 
 
 def countries() -> Iterator[Sequence[object]]:
-    """Each country's ISO code, how its numbers are dialled, and its codes and names in our languages and its own."""
+    """Each country's ISO code and name, how its numbers are dialled, and all the names that it goes by."""
     locales = [Locale.parse(language) for language in LANGUAGES]
     for code in sorted(phonenumbers.SUPPORTED_REGIONS | {"AQ", "BV", "GS", "HM", "PN", "TF", "UM"}):
         old_codes = [old for old, now in get_global("territory_aliases").items() if now == [code]]
         names = [code, *(old for old in old_codes if re.fullmatch("[A-Z]{3}", old))]
         names += [locale.territories.get(code) for locale in [*locales, *_official_locales(code)]]
-        names += [_spelt_out(Locale("en").territories[code])]
-        yield code.lower(), *_dialling(code), "|".join(dict.fromkeys(filter(None, names)))
+        names += [name := _spelt_out(Locale("en").territories[code])]
+        yield code.lower(), name, *_dialling(code), "|".join(dict.fromkeys(filter(None, names)))
 
 
 def _spelt_out(name: str) -> str:
@@ -44,9 +44,11 @@ def _official_locales(country: str) -> Iterator[Locale]:
 def _dialling(country: str) -> Sequence[object]:
     plan = phonenumbers.PhoneMetadata.metadata_for_region(country)
     if plan is None:
-        return None, None, None
-    lengths = [length for kind in (plan.mobile, plan.fixed_line) if kind for length in kind.possible_length]
-    return plan.country_code, plan.national_prefix, max(lengths)
+        return None, None, None, None, None
+    kinds = [kind for kind in (plan.mobile, plan.fixed_line) if kind]
+    lengths = [length for kind in kinds for length in kind.possible_length]
+    keeps_zero = any((kind.example_number or "").startswith("0") for kind in kinds)
+    return plan.country_code, plan.national_prefix, min(lengths), max(lengths), str(keeps_zero).lower()
 
 
 def legal_forms() -> set[str]:
@@ -87,5 +89,6 @@ def write(name: str, headings: Sequence[str], rows: Iterable[Sequence[object]]) 
 
 
 if __name__ == "__main__":
-    write("countries", ["code", "calling_code", "trunk_prefix", "longest_number", "names"], countries())
+    dialling = ["calling_code", "trunk_prefix", "shortest_number", "longest_number", "keeps_zero"]
+    write("countries", ["code", "name", *dialling, "names"], countries())
     write("library_words", ["kind", "word", "library"], library_words())

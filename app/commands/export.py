@@ -26,6 +26,8 @@ def run(args: argparse.Namespace) -> None:
     print("Wrote\n" + aligned([(path, counted(rows, "row")) for path, rows in done.rows.items()], "<>"))
     if done.withheld:
         print(f"The changes file for a CRM was not written. {done.withheld} To have it anyway, add --unchecked.")
+        if any(path.stem == "contact_people" for path in done.rows):
+            print("The same goes for the duplicates, new people and updates of each source of contacts.")
     else:
         print(f"Changes: {', '.join(f'{count:,} {kind}' for kind, count in done.changes.items()) or 'none'}.")
         print(f"They are counted {done.since}.")

@@ -58,7 +58,7 @@ _MATCHING_KEYS = (
 )
 _AS_READ = (
     "lambda name: not suffix(name, '_key')"
-    " and name not in ('extra_keys', 'full_id', 'is_theirs', 'edition_year', 'is_contact')"
+    " and name not in ('extra_keys', 'full_id', 'is_theirs', 'edition_year', 'is_contact', 'e164_phone')"
 )
 _IN_ORDER = 'order by edition, "show", full_id'
 

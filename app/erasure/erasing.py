@@ -8,6 +8,7 @@ from duckdb import DuckDBPyConnection
 
 from badgelink.app.erasure.choosing import hashes_of_marked, mark_rows
 from badgelink.assets.errors import BadgelinkError
+from badgelink.assets.fields import CONTACTS
 from badgelink.assets.linkage.profile.contacts import ROLE_MAILBOXES
 from badgelink.assets.reports.addresses import is_address
 from badgelink.assets.reports.lookup import Found, NotFound, Scan, resolve_all
@@ -57,7 +58,8 @@ class Erasure:
 
 
 _LINES = " union all ".join(
-    f"""select whose, source_file, source_line, if(is_erased, '{kind}', 'email only'),
+    f"""select whose, source_file, source_line,
+        case when not is_erased then 'email only' when "show" = '{CONTACTS}' then 'contact' else '{kind}' end,
         if(is_erased, concat_ws(' ', first_name, last_name), null), email, if(is_erased, company, null)
     from {kind}s join marked using (source_file, source_line)"""
     for kind in ("registration", "scan")

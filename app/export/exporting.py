@@ -1,6 +1,8 @@
-"""One export: the tables always, and the changes file only when labels vouch for the merges that it asks for."""
+"""One export: the tables always, and a CRM's files only when labels vouch for the merges that they ask for."""
 
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -9,7 +11,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from duckdb import DuckDBPyConnection
 
-from badgelink.app.export import tables
+from badgelink.app.export import crm, tables
 from badgelink.app.export.changes import changes_between, snapshot
 from badgelink.app.export.feeds import find_feed
 from badgelink.assets.errors import BadgelinkError
@@ -32,29 +34,41 @@ class Export:
 def export(
     warehouse: Warehouse, folder: Path, suffix: str, feed_name: str | None, *, is_unchecked: bool, is_from_scratch: bool
 ) -> Export:
-    with read_safely(warehouse) as db:
+    rows, writes = {}, []
+    with read_safely(warehouse) as db, ThreadPoolExecutor(2) as writers:  # files are written while the next is queried
         erasures = tables.erasures(warehouse)
         _refuse_data_folder(db, folder)
         withheld = None if is_unchecked else _objection(db, warehouse)
         feed = find_feed(warehouse, db, folder, feed_name, is_from_scratch)
-        rows = {}
+        make_folder(folder)
 
-        def write(name: str, table: pa.Table) -> None:
+        def write(name: str, table: pa.Table) -> pa.Table:
             rows[path := folder / f"{name}.{suffix}"] = len(table)
-            _write(table, path)
+            writes.append(writers.submit(copy_context().run, _write, table, path))  # which says where to note drafts
+            return table
 
-        for name, query in tables.queries(db).items():
+        queries = tables.queries(db)
+        people = write("people", db.sql(queries.pop("people")).to_arrow_table())
+        for name, query in queries.items():
             write(name, db.sql(query).to_arrow_table())
         write("erasures", erasures)
-        _set_aside(folder / f"changes.{suffix}")
-        if withheld:
-            return Export(rows, Counter(), withheld, feed.since)
-        now = snapshot(db, erasures)
-        changes = changes_between(db, feed.last, now)
-    write("changes", changes)
+        for source in crm.sources(db):
+            imports = {} if withheld else crm.imports_for(db, source, tables.carried_values(db))
+            for name in crm.FILES:
+                (folder / f"{source}-{name}.{suffix}").unlink(missing_ok=True)  # or it could pass for this export's
+            for name, table in imports.items():
+                write(f"{source}-{name}", table)
+        now = {} if withheld else snapshot(db, people, erasures)
+        changes = None if withheld else changes_between(db, feed.last, now)
+    for each in writes:
+        each.result()
+    _set_aside(path := folder / f"changes.{suffix}")
+    if changes is None:
+        return Export(rows, Counter(), withheld, feed.since)
+    _write(changes, path)
     # Only once the file is on disk: after a failure, changes are told twice rather than never.
     record_export(warehouse, feed.key, now)
-    return Export(rows, Counter(changes["change"].to_pylist()), None, feed.since)
+    return Export(rows | {path: len(changes)}, Counter(changes["change"].to_pylist()), None, feed.since)
 
 
 def _refuse_data_folder(db: DuckDBPyConnection, folder: Path) -> None:

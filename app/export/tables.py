@@ -1,23 +1,31 @@
-"""The exported tables. Registrations are named as `show/edition/id`, since a spreadsheet would round their keys."""
+"""The exported tables. Registrations are named as `show/edition/id`, since a spreadsheet would round their keys.
+
+A warehouse that an earlier release built lacks some columns until the next run, and is exported without them.
+"""
+
+import json
 
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
+from badgelink.assets.fields import CONTACTS
 from badgelink.assets.store.erasures import erasure_times
-from badgelink.assets.warehouse import Warehouse
+from badgelink.assets.text import sql_name
+from badgelink.assets.warehouse import Warehouse, has_table
 
 _NAMED = """
 with named as (select registration_key as key, concat_ws('/', "show", edition, registration_id) as id, person_id
     from registration_people)
 """
 
-_REGISTRATIONS = """
-select person_id, r.show, r.edition, r.registration_id, badge_id, first_name, last_name, email, has_own_email, phone,
-    has_own_phone, company, job_title, city, postcode, country, attendee_type, seniority, status, is_cancelled,
-    is_checked_in, registered_at, checked_in_at,
+_REGISTRATIONS = f"""
+select person_id, r.show, r.edition, r.registration_id, badge_id, first_name, last_name, email, has_own_email,
+    {{phone}} as phone, has_own_phone, company, job_title, city, postcode, {{country}} as country, attendee_type,
+    seniority, status, is_cancelled, is_checked_in, registered_at, checked_in_at,
     registration_key in (select registration_key from standing_consents) as has_standing_consent,
-    source_file, source_line
-from registrations r join registration_people using (registration_key)
+    source_file, source_line {{more}}
+from registrations r join registration_people using (registration_key) {{countries}}
+where r.show != '{CONTACTS}'
 order by person_id, r.edition, r.show, r.registration_id
 """
 
@@ -29,17 +37,54 @@ order by all
 
 
 def queries(db: DuckDBPyConnection) -> dict[str, str]:
-    sources = [column for column in db.table("people").columns if column.endswith("_from")]
-    people = f"""{_NAMED}
-        select people.* replace ({", ".join(f"{column}_row.id as {column}" for column in sources)})
-        from people {" ".join(f"left join named {column}_row on {column}_row.key = {column}" for column in sources)}
-        order by people.person_id"""
-    return {
-        "people": people,
-        "registrations": _REGISTRATIONS,
+    found = {
+        "people": _people(db),
+        "registrations": _registrations(db),
         "merges": _MERGES,
         "redirects": "from person_redirects order by all",
     }
+    if has_table(db, "contact_people") and len(db.table("contact_people")):
+        found["contact_people"] = "select source, contact_id, person_id from contact_people order by all"
+    return found
+
+
+def carried_values(db: DuckDBPyConnection) -> dict[str, str]:
+    """SQL for each [carry] value, by its name."""
+    [(settings,)] = db.execute("select settings from run_info").fetchall()
+    return {name: f"json_extract_string(carried, '{name}')" for name in json.loads(settings).get("carry", {})}
+
+
+def _people(db: DuckDBPyConnection) -> str:
+    stored = db.table("people").columns
+    sources = [column for column in stored if column.endswith("_from")]
+    values = {column: f"people.{column}" for column in stored} | {column: f"{column}_row.id" for column in sources}
+    if "e164_phone" in stored:
+        values |= {"phone": "coalesce(e164_phone, phone)", "country": "coalesce(country_name, country)"}
+    shown = {name: value for name, value in values.items() if name not in ("e164_phone", "country_name", "carried")}
+    return f"""{_NAMED}
+        select {", ".join(f"{value} as {sql_name(name)}" for name, value in shown.items())} {_carried(db, stored)}
+        from people {" ".join(f"left join named {column}_row on {column}_row.key = {column}" for column in sources)}
+        order by people.person_id"""
+
+
+def _registrations(db: DuckDBPyConnection) -> str:
+    stored = db.table("registrations").columns
+    if "e164_phone" not in stored:
+        return _REGISTRATIONS.format(phone="phone", country="country", more="", countries="")
+    return _REGISTRATIONS.format(
+        phone="coalesce(e164_phone, phone)",
+        country="coalesce(countries.name, country)",
+        more=f", upper(countries.code) as country_code {_carried(db, [*stored, *db.table('people').columns])}",
+        countries="left join countries on countries.code = country_key",
+    )
+
+
+def _carried(db: DuckDBPyConnection, taken: list[str]) -> str:
+    """The carried columns, to follow a list of others."""
+    return "".join(
+        f", {value} as {sql_name(f'carried_{name}' if name in taken else name)}"
+        for name, value in carried_values(db).items()
+    )
 
 
 def erasures(warehouse: Warehouse) -> pa.Table:

@@ -32,8 +32,8 @@ select "show", edition, registration_id, clusters.*, person_id
 from clusters join registrations using (registration_key) join numbered using (cluster_key)
 """
 _PEOPLE = """
-select person_id, registration_count as row_count, first_name, last_name, email, phone, company, job_title,
-    city, postcode, country, has_marketing_consent
+select person_id, registration_count as row_count, first_name, last_name, email, coalesce(e164_phone, phone) as phone,
+    company, job_title, city, postcode, coalesce(country_name, country) as country, has_marketing_consent
 from people order by length(person_id), person_id
 """
 _SIDE = """{0}.person_id as {0}_person_id, nullif(concat_ws(' ', {0}.first_name, {0}.last_name), '') as {0}_name,
@@ -119,4 +119,5 @@ def _link(db: DuckDBPyConnection, settings: Settings) -> None:
     db.execute(_NUMBERED)
     for schema in (model.to_schema() for model in (RememberedRefusals, RegistrationCompanies, Pins)):
         db.from_arrow(arrow_schema(schema).empty_table()).create(str(schema.name))
+    db.execute("create table job_titles (job_title varchar, seniority varchar, buying_role varchar)")  # not asked for
     build(db, "scored_pairs", "review_queue", "refusals", "marketing_consents", "standing_consents", "people")

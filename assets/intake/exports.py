@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 
 from badgelink.assets.fields import CONTACT_FIELDS, NAMES, REGISTRATION_FIELDS, SCAN_FIELDS
 from badgelink.assets.intake import values
+from badgelink.assets.intake.carrying import carried_columns
 from badgelink.assets.intake.cells import Column, mask, without
 from badgelink.assets.intake.columns import Layout, Wishes, understand
 from badgelink.assets.intake.consent import Consent, read_consent
@@ -83,6 +84,9 @@ def export_of(sheet: Sheet, edition: Edition, file: SourceFile, settings: Settin
     own = _own(sheet, layout) if file.kind == "scans" else {}
     if own:
         columns["own_columns"] = own_columns(_own_cells(sheet, layout, fields, own))
+    carried = carried_columns(sheet, settings.carry) if file.kind == "registrations" else {}
+    if carried:
+        columns["carried"] = own_columns({name: values.text(sheet.columns[index]) for name, index in carried.items()})
     exhibitors = None if wishes.named.get("exhibitor") == "" else named_in(fields)
     columns["exhibitor"] = pa.nulls(size, pa.string()) if exhibitors is None else exhibitors
     if wishes.extras:
@@ -96,13 +100,15 @@ def export_of(sheet: Sheet, edition: Edition, file: SourceFile, settings: Settin
     reasons = find_rejects(file.path, sheet, names or list(clues), clues) | deleted_rows(fields) | no_tickets
     if exhibitors is not None:
         reasons = _without_exhibitor(exhibitors, reasons) | reasons
+    uses = _uses(layout, consent.uses | dict.fromkeys(own.values(), "own column"))
+    uses += [(index, f"carry.{name}") for name, index in carried.items()]
     return Export(
         rows.take(np.delete(np.arange(size), list(reasons))) if reasons else rows,
         {int(sheet.lines[index]): reason for index, reason in reasons.items()},
         size,
-        *describe(sheet, _uses(layout, consent.uses | dict.fromkeys(own.values(), "own column"))),
+        *describe(sheet, uses),
         [*sheet.notes, *layout.notes, *notes] if size else ["It has headings and no rows."],
-        _seats(sheet, layout, rows, reasons) if file.kind == "registrations" else rows[:0],
+        _seats(sheet, layout, rows, reasons) if is_attendance else rows[:0],
     )
 
 

@@ -4,6 +4,7 @@ An id belongs to a folder's registrations, or to one exhibitor's scans. Decision
 id must never pass from one person to another when an export is replaced.
 """
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -13,6 +14,8 @@ import pyarrow.compute as pc
 from badgelink.assets.fields import DETAILS, NAMES
 from badgelink.assets.warehouse import connect
 
+# For a row without an id, one is made from its details. It says nothing of which registration the row is.
+MADE_UP_ID = re.compile(r"[0-9a-f]{12}-\d+")
 _PLACE = ("show", "edition", "exhibitor", "source_file", "source_line")
 
 _AS_NUMBER = "ltrim({}, '+0')"
@@ -122,7 +125,7 @@ def _query(columns: list[str], id_column: str) -> str:
     return _SETTLE.format(
         id=id_column,
         content=", ".join(f"{column}::varchar" for column in stored),
-        gist=gist_of(column for column in stored if column != "own_columns"),
+        gist=gist_of(column for column in stored if column not in ("own_columns", "carried")),
         identity=", ".join(identity),
         names=", ".join(NAMES),
         time="scanned_at" if "scanned_at" in columns else "registered_at",

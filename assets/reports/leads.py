@@ -46,7 +46,7 @@ _OWN_SCANS = """
 
 _EDITION_PROFILES = """
     create or replace temp table edition_profiles as
-    select person_id, is_cancelled, attendee_type, job_title, buying_role, role_basis, seniority
+    select person_id, is_cancelled, attendee_type, job_title, buying_role, role_basis, seniority, carried
     from lead_profiles where "show" = $show and edition = $edition
 """
 

@@ -16,6 +16,7 @@ from badgelink.assets.files import replacing
 ROWS_PER_SHEET = 1_048_575  # Excel's limit, less the headings
 _FORMULA_START = r"[\t\r\n]|\s*[=+\-@＝＋－＠]"
 _NUMBER = r"^[+-][0-9 ().,/-]*$"
+_E164 = r"^\+[1-9][0-9]{6,14}$"
 _WORKBOOK_OPTIONS = {
     "constant_memory": True,
     "default_date_format": "yyyy-mm-dd hh:mm",
@@ -39,11 +40,12 @@ def write_sheet(table: pa.Table, path: Path) -> None:
 def write_csv(table: pa.Table, path: Path, *, bare_numbers: bool = False) -> None:
     """CSV has no types, so text that would start a formula gets an apostrophe in front. A `.tsv` file has tabs.
 
-    `bare_numbers` spares phone numbers and negative amounts, in which there is nothing to run.
+    A phone number in E.164 is spared, as there is nothing in it to run. So are other phone numbers and negative
+    amounts, with `bare_numbers`.
     """
-    columns = [(_guarded_but_numbers if bare_numbers else _guarded)(column) for column in _flat(table).columns]
+    columns = [_guarded(column, _NUMBER if bare_numbers else _E164) for column in _flat(table).columns]
     options = pyarrow.csv.WriteOptions(delimiter="\t" if path.suffix.lower() == ".tsv" else ",")
-    headings = _guarded(pa.array(table.column_names, pa.string())).to_pylist()
+    headings = _guarded(pa.chunked_array([table.column_names], pa.string()), _E164).to_pylist()
     with replacing(path) as draft, draft.open("wb") as file:
         file.write(codecs.BOM_UTF8)  # without it Excel reads the file in the local code page
         pyarrow.csv.write_csv(pa.table(columns, names=headings), file, options)
@@ -83,16 +85,15 @@ def _is_text(kind: pa.DataType) -> bool:
     return pa.types.is_string(kind) or pa.types.is_large_string(kind)
 
 
-def _guarded(column: pa.Array | pa.ChunkedArray) -> pa.Array | pa.ChunkedArray:
-    return pc.replace_substring_regex(column, f"^({_FORMULA_START})", r"'\1") if _is_text(column.type) else column
-
-
-def _guarded_but_numbers(column: pa.ChunkedArray) -> pa.ChunkedArray:
-    return (
-        pc.if_else(pc.match_substring_regex(column, _NUMBER), column, _guarded(column))
-        if _is_text(column.type)
-        else column
-    )
+def _guarded(column: pa.ChunkedArray, spared: str) -> pa.ChunkedArray:
+    if not _is_text(column.type):
+        return column
+    # Most columns have no such cell, and their few first letters show that quickly.
+    firsts = pc.unique(pc.utf8_slice_codeunits(column, 0, 1))
+    if not pc.any(pc.match_substring_regex(firsts, rf"\s|{_FORMULA_START}")).as_py():
+        return column
+    guarded = pc.replace_substring_regex(column, f"^({_FORMULA_START})", r"'\1")
+    return pc.if_else(pc.match_substring_regex(column, spared), column, guarded)
 
 
 def _flat(table: pa.Table) -> pa.Table:

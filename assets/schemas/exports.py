@@ -79,6 +79,7 @@ class RawRegistrations(Details):
     days_attended: Int16 = Field(
         nullable=True, ge=0, description="The days on which the ticket was used. Null without a gate log."
     )
+    carried: str = Field(nullable=True, description="The [carry] values, as a JSON object by name.")
 
     class Config:
         name = "raw_registrations"

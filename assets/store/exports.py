@@ -1,4 +1,4 @@
-"""Each feed's place: what its last changes file left a CRM knowing. That is keys and ids, and no details."""
+"""Each feed's place: what its last changes file left a CRM knowing. That is keys, ids and hashes."""
 
 from collections.abc import Mapping
 from sqlite3 import Connection
@@ -47,12 +47,12 @@ def in_words(feed: str) -> str:
 
 
 def forget_exported(store: Connection, person_ids: list[str]) -> None:
-    """Drop these people's registrations from every feed's place."""
-    for (feed,) in store.execute("select feed from feeds where name = 'holdings'").fetchall():
-        [(blob,)] = store.execute("select parquet from feeds where feed = ? and name = 'holdings'", [feed])
-        holdings = _unpacked(blob)
-        if pc.any(is_theirs := pc.is_in(holdings["person_id"], pa.array(person_ids, pa.string()))).as_py():
-            _write(store, feed, "holdings", holdings.filter(pc.invert(is_theirs)))
+    """Drop these people's registrations, and the hash of their details, from every feed's place."""
+    for feed, name in store.execute("select feed, name from feeds where name in ('holdings', 'details')").fetchall():
+        [(blob,)] = store.execute("select parquet from feeds where feed = ? and name = ?", [feed, name])
+        held = _unpacked(blob)
+        if pc.any(is_theirs := pc.is_in(held["person_id"], pa.array(person_ids, pa.string()))).as_py():
+            _write(store, feed, name, held.filter(pc.invert(is_theirs)))
 
 
 def _unpacked(blob: bytes) -> pa.Table:

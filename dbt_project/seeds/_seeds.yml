@@ -52,10 +52,15 @@ seeds:
       One row per country, written by `generate_seeds.py`. Names are from the Unicode CLDR (Unicode licence) through
       Babel 2.19 (BSD-3-Clause). Dialling is from Google's libphonenumber through phonenumberslite 9.0 (Apache-2.0).
     config:
-      column_types: {code: varchar, calling_code: varchar, trunk_prefix: varchar, longest_number: integer, names: varchar}
+      column_types:
+        {code: varchar, name: varchar, calling_code: varchar, trunk_prefix: varchar, shortest_number: integer,
+         longest_number: integer, keeps_zero: boolean, names: varchar}
     columns:
       - {name: code, data_type: varchar, description: The ISO 3166 two-letter code in lower case. Joins to `country_key`.}
+      - {name: name, data_type: varchar, description: Its name in English.}
       - {name: calling_code, data_type: varchar, description: What follows the plus.}
       - {name: trunk_prefix, data_type: varchar, description: What is dialled before a number within the country.}
+      - {name: shortest_number, data_type: integer, description: The fewest digits in a national number.}
       - {name: longest_number, data_type: integer, description: The most digits in a national number.}
+      - {name: keeps_zero, data_type: boolean, description: "Whether a leading zero is dialled from abroad too, as in Italy."}
       - {name: names, data_type: varchar, description: "Its codes and its names, with `|` between them."}

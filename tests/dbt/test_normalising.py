@@ -164,6 +164,32 @@ def test_emails():
     """)  # fmt: skip
 
 
+def test_a_number_gets_its_international_form_only_where_that_is_sure():
+    check(["phone", "country"], ["e164_phone"], """
+        +44 (0)7700 900123 | France | +447700900123
+        07700 900123 ext. 12 | UK | +447700900123
+        7700900123 | UK | +447700900123
+        447700900123 | UK | +447700900123
+        07700 900123
+        07700 900123 | Atlantis
+        7946 0018 | UK
+        02 5550 1234 | Italia | +390255501234
+        +39 02 5550 1234 | | +390255501234
+        393335550123 | Italy
+        0171 5550123 | Deutschland | +491715550123
+        491715550123 | Germany
+        5550123 | Germany
+        (202) 555-0143 | USA | +12025550143
+        1-202-555-0143 | USA | +12025550143
+        011 44 7700 900123 | USA
+        06 30 555 0198 | Hungary | +36305550198
+        8 912 555 01 98 | Russia | +79125550198
+        612 55 50 19 | España | +34612555019
+        +999 555 019 845 | Spain
+        0000000000 | UK
+    """)  # fmt: skip
+
+
 def test_phones():
     check(["phone", "country"], ["phone_key", "calling_code"], """
         +44 (0)7700 900123 | | 700900123 | 44

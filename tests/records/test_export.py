@@ -92,7 +92,7 @@ def test_changes_tell_what_happened_since_the_last_export(site, out, badgelink):
 
     [retired] = {before["N1"], before["D1"]} - {after["N1"]}
     ours = {*before.values(), *after.values()}
-    assert [change for change in changes(site, out) if change[1] in ours] == [
+    assert [change for change in changes(site, out) if change[1] in ours and change[0] != "update"] == [
         ("new", after["F1"], ""),
         ("split", after["C1"], before["C1"]),
         ("merge", after["N1"], retired),

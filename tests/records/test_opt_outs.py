@@ -44,7 +44,7 @@ def test_listed_people_are_withheld_told_to_the_crm_and_remembered(tmp_path, bad
     assert withheld() == ["R0", "R1"]
     with folder.warehouse.read() as db:
         listed = db.sql("select 'opt-out', person_id from opt_outs order by 2").fetchall()
-    assert (changes(), changes()) == (listed, [])
+    assert ([each for each in changes() if each[0] != "update"], changes()) == (listed, [])
 
     shutil.rmtree(folder.data / "opt-outs")
     folder.run()

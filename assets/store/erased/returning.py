@@ -1,6 +1,5 @@
 """Somebody erased who registers again has chosen to return. That registration comes in, and none of their history."""
 
-import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from datetime import date
@@ -8,10 +7,8 @@ from datetime import date
 from duckdb import DuckDBPyConnection
 
 from badgelink.assets.fields import CONTACTS
+from badgelink.assets.intake.repeats import MADE_UP_ID
 from badgelink.assets.store.erased.hashes import Place, in_one_shape
-
-# For a row without an id, intake makes one from its details. It says nothing of which registration the row is.
-_MADE_UP_ID = re.compile(r"[0-9a-f]{12}-\d+")
 
 _CAUGHT = """
 select source_file, source_line, edition, is_scan, own_id, time::date, address, nullif(right(phone, 8), ''),
@@ -39,7 +36,7 @@ def caught_rows(db: DuckDBPyConnection, rows: str, kinds: Mapping[Place, set[str
         _CAUGHT.format(rows=rows)
     ).fetchall():
         telling = {"key", "time", "absent"}
-        telling |= set() if _MADE_UP_ID.fullmatch(own_id) else {"id"}
+        telling |= set() if MADE_UP_ID.fullmatch(own_id) else {"id"}
         telling |= {"details"} if day else set()
         is_erased_row, contacts = bool(kinds[file, line] & telling), {address, phone} - {None}
         is_contact = edition.startswith(f"{CONTACTS}/")  # its date is that of an edit, and no choice of the person's

@@ -14,6 +14,7 @@ from badgelink.assets.store.erased.filter import mark_erased
 from badgelink.assets.store.erased.marked import IS_ERASED, WITHOUT_MARKED, rows_without_marked
 from badgelink.assets.store.erasures import erased_ids, recall_erased
 from badgelink.assets.store.keys.ledgers import summaries
+from badgelink.assets.text import sql_name
 from badgelink.assets.warehouse import Warehouse
 
 _KEYS = ("registration_key", "scan_key", "left_key", "right_key")
@@ -74,7 +75,7 @@ def copy_without_erased(warehouse: Warehouse, db: DuckDBPyConnection, target: Pa
     db.execute(_WITH_KEYS)
     tables = _columns(db)
     if codes := tables.get(("main", "registration_codes")):
-        db.execute(_ERASED_CODES.format(", ".join(_quoted(name) for name, kind in codes.items() if kind == "INTEGER")))
+        db.execute(_ERASED_CODES.format(", ".join(sql_name(name) for name, kind in codes.items() if kind == "INTEGER")))
     if ("main", "companies") in tables:
         db.execute(COMPANIES_LEFT)
     special = _SPECIAL | {
@@ -83,9 +84,9 @@ def copy_without_erased(warehouse: Warehouse, db: DuckDBPyConnection, target: Pa
     }
     [(source,)] = db.execute("select current_database()").fetchall()
     with attached(db, target) as copy:
-        db.execute(f"copy from database {_quoted(source)} to {copy} (schema)")
+        db.execute(f"copy from database {sql_name(source)} to {copy} (schema)")
         for (schema, table), columns in tables.items():
-            name = f"{_quoted(schema)}.{_quoted(table)}"
+            name = f"{sql_name(schema)}.{sql_name(table)}"
             conditions = _conditions(columns, tables["main", "registrations"])
             kept = f"from {name} where ({' or '.join(conditions) or 'false'}) is not true"
             db.execute(f"insert into {copy}.{name} by name ({special.get(table, kept) if schema == 'main' else kept})")
@@ -93,14 +94,14 @@ def copy_without_erased(warehouse: Warehouse, db: DuckDBPyConnection, target: Pa
 
 def _conditions(columns: dict[str, str], staged: dict[str, str]) -> list[str]:
     """When a row is about the person: it has their key or id, or else it has a value that only they had."""
-    conditions = [_KEY_IS_ERASED.format(_quoted(column)) for column in columns if column in _KEYS]
-    conditions += [_ID_IS_ERASED.format(_quoted(column)) for column in columns if column.endswith("person_id")]
+    conditions = [_KEY_IS_ERASED.format(sql_name(column)) for column in columns if column in _KEYS]
+    conditions += [_ID_IS_ERASED.format(sql_name(column)) for column in columns if column.endswith("person_id")]
     if "company_id" in columns:
         conditions.append("company_id is not null and company_id not in (select company_id from companies_left)")
     if {"field", "code"} <= columns.keys():
         coded = [column for column in columns if column.endswith("code")]
         conditions += [f"(field, {column}) in (select (field, code) from erased_codes)" for column in coded]
-    texts = [_quoted(column) for column, kind in columns.items() if kind == "VARCHAR" == staged.get(column)]
+    texts = [sql_name(column) for column, kind in columns.items() if kind == "VARCHAR" == staged.get(column)]
     return conditions or [
         f"""{text} in (
             select {text} from registrations where {IS_ERASED}
@@ -115,7 +116,3 @@ def _columns(db: DuckDBPyConnection) -> dict[tuple[str, str], dict[str, str]]:
         from duckdb_columns() semi join duckdb_tables() using (table_oid)
         where database_name = current_database() group by all""").fetchall()
     return {(schema, table): columns for schema, table, columns in rows}
-
-
-def _quoted(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"'

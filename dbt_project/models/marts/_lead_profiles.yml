@@ -39,6 +39,7 @@ models:
       - {name: contact_phone, data_type: varchar, description: The person's own number. Never a switchboard.}
       - {name: contact_city, data_type: varchar, description: The city as registered.}
       - {name: contact_country, data_type: varchar, description: The country as registered.}
+      - {name: carried, data_type: varchar, description: "The `[carry]` values given for this edition, as a JSON object by name."}
 
 unit_tests:
   - name: only_an_answer_about_buying_comes_before_the_job_title

@@ -30,6 +30,15 @@ models:
       - {name: postcode_from, data_type: bigint, description: Where the postcode came from.}
       - {name: country_from, data_type: bigint, description: Where the country came from.}
       - {name: company_id, data_type: varchar, description: "Their employer in `companies`, by its name or else by their work email."}
+      - {name: e164_phone, data_type: varchar, description: "The phone as in `+31612345678`, where its country is known."}
+      - {name: country_name, data_type: varchar, description: "The country's name in English, where it is a known one."}
+      - {name: country_code, data_type: varchar, description: Its ISO 3166 two-letter code.}
+      - {name: seniority, data_type: varchar, description: "The level declared beside the job title, or else the title's own."}
+      - name: role
+        data_type: varchar
+        description: By the answer on purchasing authority beside the job title, or else by the title.
+        config: {meta: {values: [buyer, other]}}
+      - {name: carried, data_type: varchar, description: "The latest of each `[carry]` value, as a JSON object by name."}
 
 unit_tests:
   - name: people_get_the_usual_spelling_of_their_current_name
@@ -82,6 +91,11 @@ unit_tests:
       - {input: ref('marketing_consents'), rows: []}
       - {input: "source('identity', 'pins')", rows: []}
       - {input: "source('identity', 'registration_companies')", rows: []}
+      - &countries
+        input: ref('countries')
+        rows:
+          - {code: gb, name: United Kingdom, calling_code: "44", trunk_prefix: "0", shortest_number: 9, longest_number: 10, keeps_zero: false}
+      - {input: ref('job_titles'), rows: []}
       - &fillers {input: ref('stg_words'), format: sql, rows: "select 'filler' as kind, 'n a' as word"}
     expect:
       format: csv
@@ -138,6 +152,8 @@ unit_tests:
       - {input: ref('marketing_consents'), rows: []}
       - {input: "source('identity', 'pins')", rows: []}
       - {input: "source('identity', 'registration_companies')", rows: []}
+      - {input: ref('job_titles'), rows: []}
+      - *countries
       - *fillers
     expect:
       format: csv
@@ -177,6 +193,8 @@ unit_tests:
       - {input: ref('marketing_consents'), rows: []}
       - {input: "source('identity', 'pins')", rows: []}
       - {input: "source('identity', 'registration_companies')", rows: []}
+      - {input: ref('job_titles'), rows: []}
+      - *countries
       - *fillers
     expect:
       format: csv

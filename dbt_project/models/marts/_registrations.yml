@@ -38,6 +38,7 @@ models:
       - {name: answered_at, data_type: timestamp, description: The latest date that the row gives for a consent or a refusal.}
       - {name: has_buying_authority, data_type: boolean, description: The answer to a question on purchasing authority. Null where none says yes or no.}
       - {name: days_attended, data_type: smallint, description: The days on which the ticket was used. Null without a gate log.}
+      - {name: carried, data_type: varchar, description: "The `[carry]` values, as a JSON object by name."}
       - &given_key {name: given_key, data_type: varchar, description: Given names without honorifics or initials. Null for a placeholder.}
       - &middle_key {name: middle_key, data_type: varchar, description: The middle initial.}
       - &surname_key {name: surname_key, data_type: varchar, description: The surname without suffixes. Null for a placeholder.}
@@ -46,6 +47,7 @@ models:
       - &email_key {name: email_key, data_type: varchar, description: "The address without a plus tag and, at Gmail, without dots."}
       - &phone_key {name: phone_key, data_type: varchar, description: "The national number's last nine digits, which every way of writing it shares."}
       - &calling_code {name: calling_code, data_type: varchar, description: "The country's code, such as `31`, where the number was typed with one."}
+      - &e164_phone {name: e164_phone, data_type: varchar, description: "The number as in `+31612345678`, where it has a code or surely is one of the row's country."}
       - &company_key {name: company_key, data_type: varchar, description: The company without its legal form. Null for "Freelance" and its like.}
       - &title_key {name: title_key, data_type: varchar, description: The job title with one spelling for each abbreviation.}
       - &function_key {name: function_key, data_type: varchar, description: The job title without its rank.}
@@ -87,6 +89,7 @@ models:
       - *email_key
       - *phone_key
       - *calling_code
+      - *e164_phone
       - *company_key
       - *title_key
       - *function_key

@@ -1,4 +1,4 @@
-{%- set firsts = ['stint_key', 'attendee_type', 'job_title', 'has_buying_authority', 'declared_level', 'title_role', 'title_level'] -%}
+{%- set firsts = ['stint_key', 'attendee_type', 'job_title', 'has_buying_authority', 'declared_level', 'title_role', 'title_level', 'carried'] -%}
 {%- set contacts = {'name': 'name', 'company': 'company', 'job_title': 'job_title', 'email': 'own_email',
     'phone': 'own_phone', 'city': 'city', 'country': 'country'} -%}
 
@@ -6,7 +6,7 @@ with entries as not materialized (
     select
         people.show, people.edition, people.person_id, people.stint_key, edition_year, registration_key, is_cancelled,
         attendee_type, ticket_role, has_buying_authority, levels.seniority as declared_level, registrations.job_title,
-        titles.buying_role as title_role, titles.seniority as title_level,
+        titles.buying_role as title_role, titles.seniority as title_level, carried,
         registration_key in (select registration_key from {{ ref('standing_consents') }}) as has_consent,
         nullif(concat_ws(' ', first_name, last_name), '') as name, company, city, country,
         if(people.has_own_email, email, null) as own_email,
@@ -95,5 +95,6 @@ select
     contact_email,
     contact_phone,
     contact_city,
-    contact_country
+    contact_country,
+    carried
 from declared

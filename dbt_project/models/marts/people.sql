@@ -1,4 +1,13 @@
 -- docs/people.md gives these rules in words. Rows are chosen on numbers alone, and their text is fetched after.
+{%- set fetched = {
+    'email': ['email'],
+    'phone': ['phone', 'e164_phone'],
+    'company': ['company', 'company_key'],
+    'job_title': ['job_title', 'seniority', 'has_buying_authority'],
+    'city': ['city', 'city_key', 'country_key'],
+    'postcode': ['postcode', 'city_key', 'country_key'],
+    'country': ['country', 'country_key'],
+} %}
 
 -- `recency` grows with time, and the key in its low bits breaks ties, so the order of rows never matters.
 -- Its two top bits are spare: `(n << 61) + recency` orders rows by a number from 0 to 3, and by time among equals.
@@ -23,11 +32,12 @@ fillers as (
     where typed is not null and ({{ unless_filler('folded') }} is null or {{ is_junk('folded') }})
 ),
 
+-- A contact is often a copy of a registration, so only rows of an edition count as uses of a spelling.
 repeated_companies as (
-    select hash(coalesce(company_key, company)) from {{ ref('registrations') }} group by all having count(*) > 1
+    select hash(coalesce(company_key, company)) from {{ ref('registrations') }} group by all having count(edition_year) > 1
 ),
 
-repeated_emails as (select hash(email) from {{ ref('registrations') }} group by all having count(*) > 1),
+repeated_emails as (select hash(email) from {{ ref('registrations') }} group by all having count(edition_year) > 1),
 
 jobs as (
     select *, has_company and hash(coalesce(company_key, company)) in (from repeated_companies) as has_usual_company
@@ -56,7 +66,7 @@ latest as (
 ),
 
 spellings as (
-    select person_id, given_key, surname_key, count(*) as uses, max(recency) as last_used,
+    select person_id, given_key, surname_key, count(edition_year) as uses, max(recency) as last_used,
         arg_max(registration_key, (typing << 61) + recency) as name_from,
         3 * (surname_key is not null)::integer + least(length(coalesce(given_key, '')), 2) as fullness
     from history
@@ -107,26 +117,44 @@ chosen as (
     left join best_names using (person_id)
 ),
 
+-- Most values are on the row that gave the name. Only the others are looked up, and so their joins stay small.
 texts as (
-    select person_id,
-        any_value(if(registration_key = name_from, first_name, null)) as first_name,
-        any_value(if(registration_key = name_from, last_name, null)) as last_name,
-        any_value(if(registration_key = email_from, email, null)) as email,
-        any_value(if(registration_key = phone_from, phone, null)) as phone,
-        any_value(if(registration_key = company_from, company, null)) as company,
-        any_value(if(registration_key = company_from, company_key is null, null)) as has_no_employer,
-        any_value(if(registration_key = job_title_from, job_title, null)) as job_title,
-        any_value(if(registration_key = city_from, city, null)) as city,
-        any_value(if(registration_key = postcode_from, postcode, null)) as postcode,
-        any_value(if(registration_key = country_from, country, null)) as country,
-        any_value(if(registration_key = country_from, country_key, null)) as current_country,
-        any_value(if(registration_key = city_from, city_key, null)) as current_city,
-        any_value(if(registration_key = city_from, country_key, null)) != current_country as is_former_city,
-        any_value(if(registration_key = postcode_from, country_key, null)) != current_country
-            or any_value(if(registration_key = postcode_from, city_key, null)) != current_city as is_former_postcode
-    from history
-    join chosen using (person_id)
-    where registration_key in (name_from, email_from, phone_from, company_from, job_title_from, city_from, postcode_from, country_from)
+    select chosen.*, named.first_name, named.last_name,
+        {%- for field, columns in fetched.items() %}{% for column in columns %}
+        if({{ field }}_from = name_from, named.{{ column }}, {{ field }}_row.{{ column }}) as {{ column if loop.first else column ~ '_of_' ~ field }},
+        {%- endfor %}{% endfor %}
+    from chosen
+    join {{ ref('registrations') }} as named on named.registration_key = name_from
+    {%- for field in fetched %}
+    left join (
+        from {{ ref('registrations') }} where registration_key in (select {{ field }}_from from chosen where {{ field }}_from != name_from)
+    ) as {{ field }}_row on {{ field }}_row.registration_key = {{ field }}_from
+    {%- endfor %}
+),
+
+-- A number on a row with no country is read as one of the person's country.
+unplaced_phones as (
+    select person_id, dialled.phone, placed.country_key
+    from (from chosen where phone_from != country_from)
+    join {{ ref('registrations') }} as dialled on dialled.registration_key = phone_from
+    join {{ ref('registrations') }} as placed on placed.registration_key = country_from
+    where dialled.country_key is null and dialled.e164_phone is null
+),
+
+placed_phones as (
+    select person_id, e164_phone as placed_phone
+    from ({{ with_phone_keys('unplaced_phones') }})
+),
+
+carried_values as (
+    select person_id, to_json(map_from_entries(list((name, value) order by name)))::varchar as carried
+    from (
+        select person_id, entry.key as name, arg_max(entry.value, recency) as value
+        from (
+            select person_id, recency, unnest(map_entries(from_json(carried, '"map(varchar, varchar)"'))) as entry
+            from history where carried is not null)
+        where entry.value is not null
+        group by all)
     group by person_id
 ),
 
@@ -138,20 +166,34 @@ consents as (
 
 select
     person_id, first_name, last_name, coalesce(pinned_email, email) as email, phone,
-    coalesce(pinned_company, company) as company, coalesce(pinned_job_title, job_title) as job_title,
+    coalesce(pinned_company, company) as company, coalesce(pinned_job_title, texts.job_title) as job_title,
     if(is_former_city, null, city) as city,
     if(is_former_postcode, null, postcode) as postcode,
     country, consented_editions, has_marketing_consent, registration_count, first_year, last_year,
-    name_from, if(pinned_email is null, chosen.email_from, null) as email_from, phone_from,
-    if(pinned_company is null, chosen.company_from, null) as company_from,
+    name_from, if(pinned_email is null, email_from, null) as email_from, phone_from,
+    if(pinned_company is null, company_from, null) as company_from,
     if(pinned_job_title is null, job_title_from, null) as job_title_from,
     if(is_former_city, null, city_from) as city_from,
     if(is_former_postcode, null, postcode_from) as postcode_from,
     country_from,
-    coalesce(pinned_company_id, if(has_no_employer, null, company_id)) as company_id
-from chosen
-join texts using (person_id)
+    coalesce(pinned_company_id, if(company is not null and company_key_of_company is null, null, company_id)) as company_id,
+    coalesce(e164_phone_of_phone, placed_phone) as e164_phone,
+    countries.name as country_name,
+    upper(countries.code) as country_code,
+    coalesce(levels.seniority, titles.seniority) as seniority,
+    case has_buying_authority_of_job_title when true then 'buyer' when false then 'other' else titles.buying_role end as role,
+    carried
+from (
+    select *, country_key_of_city != country_key_of_country as is_former_city,
+        country_key_of_postcode != country_key_of_country or city_key_of_postcode != city_key_of_city as is_former_postcode
+    from texts) as texts
 left join {{ source('identity', 'pins') }} using (person_id)
-left join {{ source('identity', 'registration_companies') }} on registration_key = coalesce(chosen.company_from, chosen.email_from)
+left join {{ source('identity', 'registration_companies') }} on registration_key = coalesce(texts.company_from, texts.email_from)
+left join {{ ref('countries') }} as countries on countries.code = country_key_of_country
+left join {{ ref('job_titles') }} as titles on titles.job_title = coalesce(pinned_job_title, texts.job_title)
+left join (select job_title as level, seniority from {{ ref('job_titles') }}) as levels
+    on level = seniority_of_job_title and pinned_job_title is null
+left join placed_phones using (person_id)
+left join carried_values using (person_id)
 left join consents using (person_id)
 left join {{ ref('marketing_consents') }} using (person_id)
