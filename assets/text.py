@@ -1,11 +1,8 @@
 """Names and job titles come from strangers, and must stay text in a terminal. Numbers must not overstate."""
 
 import unicodedata
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from decimal import Decimal
-
-from badgelink.assets.fields import CONTACTS
 
 # These reorder the text that follows them. Other format characters, such as joiners, belong in Persian names.
 _DIRECTION_MARKS = frozenset(map(chr, [*range(0x202A, 0x202F), *range(0x2066, 0x206A)]))
@@ -45,12 +42,6 @@ def capital(text: str) -> str:
 
 def counted(count: int, one: str, many: str | None = None) -> str:
     return f"{count:,} {one if count == 1 else many or one + 's'}"
-
-
-def counted_rows(shows: Iterable[str]) -> str:
-    """`2 registrations and 1 contact`, for rows of these shows."""
-    kinds = Counter("contact" if show == CONTACTS else "registration" for show in shows)
-    return listed([counted(kinds[kind], kind) for kind in sorted(kinds, reverse=True)])
 
 
 def listed(words: Sequence[str], joiner: str = "and") -> str:

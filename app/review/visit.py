@@ -15,8 +15,9 @@ from badgelink.app.decisions.status import short_ids, short_time
 from badgelink.app.review.desk import QUEUES, Desk
 from badgelink.app.review.seats import Seat
 from badgelink.assets.errors import BadgelinkError
+from badgelink.assets.reports.evidence_text import counted_rows
 from badgelink.assets.store.authors import author
-from badgelink.assets.text import counted, counted_rows, percent, signed
+from badgelink.assets.text import counted, percent, signed
 
 NOT_UNDERSTOOD = "The form was not understood. Load the page again."
 

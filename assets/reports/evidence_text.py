@@ -1,14 +1,16 @@
 """Records and sums of evidence, laid out for a terminal."""
 
 import json
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 from duckdb import DuckDBPyConnection
 
+from badgelink.assets.fields import CONTACTS
 from badgelink.assets.reports.evidence import Evidence
 from badgelink.assets.reports.lookup import Scan
-from badgelink.assets.text import aligned, counted, percent, signed
+from badgelink.assets.text import aligned, counted, listed, percent, signed
 
 _FIELDS = """
     concat_ws(' ', first_name, last_name) as name, company, job_title as "job title", email, phone,
@@ -70,6 +72,12 @@ def evidence_table(evidence: Evidence) -> str:
         ],
         "<<>>>",
     )
+
+
+def counted_rows(shows: Iterable[str]) -> str:
+    """`2 registrations and 1 contact`, for rows of these shows."""
+    kinds = Counter("contact" if show == CONTACTS else "registration" for show in shows)
+    return listed([counted(kinds[kind], kind) for kind in sorted(kinds, reverse=True)])
 
 
 def left_out(count: int, what: str) -> str:

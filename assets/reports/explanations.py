@@ -5,6 +5,7 @@ from duckdb import DuckDBPyConnection
 from badgelink.assets.errors import BadgelinkError
 from badgelink.assets.reports.evidence import pair_between, pair_evidence
 from badgelink.assets.reports.evidence_text import (
+    counted_rows,
     evidence_table,
     left_out,
     registration_records,
@@ -12,7 +13,7 @@ from badgelink.assets.reports.evidence_text import (
 )
 from badgelink.assets.reports.lookup import Found, Person, Registration, Scan, registrations_of
 from badgelink.assets.reports.scan_explanations import explain_scan
-from badgelink.assets.text import aligned, counted, counted_rows, percent, printable
+from badgelink.assets.text import aligned, counted, percent, printable
 
 _OUTCOMES = {
     "merged": "Merged",
