@@ -20,6 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="mostly English-speaking visitors (default), or mostly others, with messier forms",
     )
     parser.add_argument("--exhibitors", type=int, default=4, metavar="N", help="scan files for each show (default: 4)")
+    parser.add_argument("--gate-logs", action="store_true", help="record the last editions' check-ins in gate logs")
 
 
 def run(args: argparse.Namespace) -> None:
@@ -32,6 +33,6 @@ def run(args: argparse.Namespace) -> None:
 
     from badgelink.app.simulator import simulate
 
-    simulate(args.folder, args.rows, args.seed, args.mix, args.exhibitors)
+    simulate(args.folder, args.rows, args.seed, args.mix, args.exhibitors, args.gate_logs)
     print(f"Wrote {args.rows:,} simulated registrations to {args.folder / 'data'}, and the truth beside them.")
     print(f"Link them with: badgelink run {args.folder / 'data'}")

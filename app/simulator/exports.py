@@ -79,6 +79,8 @@ def registrations(world: World, person: np.ndarray, year: int, first_id: int) ->
     true_person = where(is_placeholder, join("seat-", ids), digits(person))
     truth = pa.table({"registration_id": ids, "true_person": true_person, **forms.true_standing()})
     truth = truth.append_column("true_employer", where(forms.is_freelance, None, digits(forms.employer)))
+    truth = truth.append_column("true_country", pa.array([*world.mix.countries]).take(forms.country))
+    truth = truth.append_column("true_days", pa.array(is_present * 1))
     met = is_present & ~is_placeholder
     return Export(pa.table(rows), truth), Hall(year, person[met], badge[met])
 

@@ -12,6 +12,7 @@ from badgelink.app.simulator.careers import make_careers
 from badgelink.app.simulator.chance import Dice
 from badgelink.app.simulator.employers import invented_brands, make_employers
 from badgelink.app.simulator.forms import World
+from badgelink.app.simulator.gates import with_gate_log
 from badgelink.app.simulator.mixes import MIXES, YEARS, Mix
 from badgelink.app.simulator.people import make_people
 from badgelink.app.simulator.vocabulary import Vocabulary
@@ -43,7 +44,9 @@ def refuse_to_overwrite(*folders: Path) -> None:
             raise BadgelinkError(f"{folder} is not empty, and nothing in it was touched. Name a new folder.")
 
 
-def simulate(folder: Path, rows: int = 3000, seed: int = 1, mix: str = "english", exhibitors: int = 4) -> None:
+def simulate(
+    folder: Path, rows: int = 3000, seed: int = 1, mix: str = "english", exhibitors: int = 4, gate_logs: bool = False
+) -> None:
     """Write `rows` registrations to folder/data, with scans at each show's last edition, and folder/truth."""
     data, truth = folder / "data", folder / "truth"
     refuse_to_overwrite(data, truth)
@@ -59,6 +62,10 @@ def simulate(folder: Path, rows: int = 3000, seed: int = 1, mix: str = "english"
         if not len(visitors):
             continue
         export, hall = exports.registrations(world, visitors, year, first_id=written + 1)
+        if gate_logs and year == YEARS[-1]:
+            # With dice of its own, so that everybody is the same with and without logs.
+            export, log = with_gate_log(np.random.default_rng([seed, number]), export)
+            append(log, place / "checkins.csv")
         append(export.rows, place / "registrations.csv")
         append(placed(export.truth, show=show, edition=str(year)), truth / "registrations.csv")
         written += len(visitors)

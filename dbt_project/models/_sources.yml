@@ -27,6 +27,7 @@ sources:
       - name: employer_scores
       - name: employer_weights
       - name: later_candidates
+      - name: merges
       - name: pair_outcomes
       - name: scan_candidates
       - name: scan_weights

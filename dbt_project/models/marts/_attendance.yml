@@ -57,6 +57,22 @@ models:
       - {name: unnamed_admissions, data_type: bigint, description: "Those beyond one for each visitor: seats with no name, or in the booker's.", config: {meta: {min: 0}}}
       - {name: visits, data_type: bigint, description: "Admissions, counted once for each day of use. Null without a gate log."}
 
+  - name: audience_estimates
+    description: >
+      One row per count of people, of visitors or of returners, with what it would be if linking made no mistakes.
+      Shows and the portfolio have counts of people and of visitors.
+    columns:
+      - {name: show, quote: true, data_type: varchar, description: The show's folder name. Null for the whole portfolio.}
+      - {name: edition, data_type: varchar, description: The edition's folder name. Null for all editions together.}
+      - name: measure
+        data_type: varchar
+        description: The count, as `edition_attendance` names it.
+        config: {meta: {values: [people, visitors, returning_people, returning_visitors]}}
+      - {name: counted, data_type: bigint, description: As the warehouse has it., config: {meta: {required: true}}}
+      - {name: expected, data_type: bigint, description: "Allowing for doubtful pairs, unseen ones and wrong merges.", config: {meta: {required: true}}}
+      - {name: low, data_type: bigint, description: The lower end of the 95% interval., config: {meta: {required: true, min: 0}}}
+      - {name: high, data_type: bigint, description: Its upper end., config: {meta: {required: true}}}
+
   - name: show_overlap
     description: One row for each show and each other show, with the people who have attended both, in any year.
     config: {meta: {key: [show, other_show]}}
