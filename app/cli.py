@@ -16,6 +16,7 @@ COMMANDS = {
     "sample": "write a simulated portfolio and its truth",
     "explain": "show the bits of evidence behind a person, a pair or a scan",
     "leads": "answer an exhibitor: who was scanned, and how many were senior buyers",
+    "audience": "write who came, who came back and from which companies, as a page and a workbook",
     "review": "open the review page",
     "decide": "record that two people are the same, or different",
     "audit": "draw pairs to label, and measure the model against the labels",

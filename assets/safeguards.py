@@ -6,6 +6,7 @@ half way, the next command finds it here and finishes it.
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 
 import duckdb
 from duckdb import DuckDBPyConnection
@@ -36,6 +37,12 @@ def is_unfinished(warehouse: Warehouse, db: DuckDBPyConnection) -> bool:
     """For a program that keeps the database open: whether it must close it and call `read_safely` again."""
     require_store(warehouse, db)
     return lags_erasures(warehouse, db)
+
+
+def refuse_data_folder(db: DuckDBPyConnection, folder: Path) -> None:
+    [(data,)] = db.execute("select data_folder from run_info").fetchall()
+    if folder.resolve().is_relative_to(data):
+        raise BadgelinkError(f"{folder} is in the data folder, where it could replace an export. Choose another.")
 
 
 def _has_erasure_to_finish(warehouse: Warehouse) -> bool:

@@ -14,11 +14,10 @@ from duckdb import DuckDBPyConnection
 from badgelink.app.export import crm, tables
 from badgelink.app.export.changes import changes_between, snapshot
 from badgelink.app.export.feeds import find_feed
-from badgelink.assets.errors import BadgelinkError
 from badgelink.assets.files import make_folder, replacing, sync_folder
 from badgelink.assets.reports.precision import SAMPLE_SIZE, verdict
 from badgelink.assets.reports.sheets import write_csv, write_workbook
-from badgelink.assets.safeguards import read_safely
+from badgelink.assets.safeguards import read_safely, refuse_data_folder
 from badgelink.assets.store.exports import record_export
 from badgelink.assets.warehouse import Warehouse
 
@@ -37,7 +36,7 @@ def export(
     rows, writes = {}, []
     with read_safely(warehouse) as db, ThreadPoolExecutor(2) as writers:  # files are written while the next is queried
         erasures = tables.erasures(warehouse)
-        _refuse_data_folder(db, folder)
+        refuse_data_folder(db, folder)
         withheld = None if is_unchecked else _objection(db, warehouse)
         feed = find_feed(warehouse, db, folder, feed_name, is_from_scratch)
         make_folder(folder)
@@ -69,12 +68,6 @@ def export(
     # Only once the file is on disk: after a failure, changes are told twice rather than never.
     record_export(warehouse, feed.key, now)
     return Export(rows | {path: len(changes)}, Counter(changes["change"].to_pylist()), None, feed.since)
-
-
-def _refuse_data_folder(db: DuckDBPyConnection, folder: Path) -> None:
-    [(data,)] = db.execute("select data_folder from run_info").fetchall()
-    if folder.resolve().is_relative_to(data):
-        raise BadgelinkError(f"{folder} is in the data folder, where it could replace an export. Choose another.")
 
 
 def _objection(db: DuckDBPyConnection, warehouse: Warehouse) -> str | None:

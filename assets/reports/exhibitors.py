@@ -52,8 +52,8 @@ class Exhibitor:
 def find_edition(db: DuckDBPyConnection, show: str, edition: str) -> tuple[str, str]:
     """The show and edition as the warehouse spells them."""
     editions = db.execute('select distinct "show", edition from source_files order by all').fetchall()
-    show = _pick("show", show, sorted({row[0] for row in editions}))
-    return show, _pick(f"edition of {printable(show)}", edition, [row[1] for row in editions if row[0] == show])
+    show = pick("show", show, sorted({row[0] for row in editions}))
+    return show, pick(f"edition of {printable(show)}", edition, [row[1] for row in editions if row[0] == show])
 
 
 def find_exhibitors(db: DuckDBPyConnection, show: str, edition: str, name: str | None = None) -> list[Exhibitor]:
@@ -77,7 +77,7 @@ def find_exhibitors(db: DuckDBPyConnection, show: str, edition: str, name: str |
     by_file = [each for each in exhibitors.values() if name in (PurePath(file).name for file in each.files)]
     if by_file and name not in exhibitors:
         return by_file
-    return [exhibitors[_pick(f"exhibitor at {folder}", name, list(exhibitors))]]
+    return [exhibitors[pick(f"exhibitor at {folder}", name, list(exhibitors))]]
 
 
 def file_stems(names: Sequence[str]) -> dict[str, str]:
@@ -92,7 +92,8 @@ def file_stems(names: Sequence[str]) -> dict[str, str]:
     }
 
 
-def _pick(what: str, typed: str, names: Sequence[str]) -> str:
+def pick(what: str, typed: str, names: Sequence[str]) -> str:
+    """The one of these names that was typed, whatever its case. `what` says in the error what it is the name of."""
     fitting = [name for name in names if name == typed] or [n for n in names if n.casefold() == typed.casefold()]
     if len(fitting) == 1:
         return fitting[0]

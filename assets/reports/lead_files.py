@@ -13,13 +13,12 @@ from badgelink.assets.reports.lead_text import INTERVAL, OUTCOME_WORDS, UNKNOWAB
 from badgelink.assets.reports.leads import Answer
 from badgelink.assets.reports.pages import write_page
 from badgelink.assets.reports.segment_counts import SegmentCount
-from badgelink.assets.reports.segments import SENIORITY_NAMES
+from badgelink.assets.reports.segments import ROLE_NAMES, SENIORITY_NAMES
 from badgelink.assets.reports.sheets import write_workbook
 from badgelink.assets.reports.svg import DOUBT, FOR, FOR_LIGHT, NEUTRAL, TOTAL
 from badgelink.assets.text import capital
 
 _COLOURS = {"matched": FOR, "repeat": FOR_LIGHT, "in review": DOUBT, "unmatched": NEUTRAL}
-_ROLE_NAMES = {"exhibitor": "exhibitor's staff", "visitor": "declared no buyer", "other": "not in purchasing"}
 _CONSENT = "That takes a sure match, and the person's yes for this edition, not withdrawn since."
 _COMPANIES_SHOWN = 6
 
@@ -47,7 +46,7 @@ def write_answer(answer: Answer, folder: Path) -> list[Path]:
         contacts=f"{lead_text.contacts(answer)} {_CONSENT}",
         comparison=_comparison(answer, buyers),
         seniority=_people(answer.by_seniority, SENIORITY_NAMES, order=list(SENIORITY_NAMES)),
-        roles=_people(answer.by_role, _ROLE_NAMES, order=list(answer.by_role.counts)),
+        roles=_people(answer.by_role, ROLE_NAMES, order=list(answer.by_role.counts)),
         companies=[Bar(name, count, f"{count:,}") for name, count in companies],
     )
     return [page, workbook]

@@ -14,6 +14,7 @@ SENIORITY_NAMES = {
     "manager": "manager",
     "staff": "staff",
 }
+ROLE_NAMES = {"exhibitor": "exhibitor's staff", "visitor": "declared no buyer", "other": "not in purchasing"}
 _DEFAULTS = {SENIOR_BUYERS: Segment(roles=("buyer",), seniority=("head", "director", "chief", "owner"))}
 _CARRIED = "$carried::struct(name varchar, words varchar[])[]"
 _VALUE = "json_extract_string(carried, asked.name)"
