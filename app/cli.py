@@ -19,6 +19,7 @@ COMMANDS = {
     "audience": "write who came, who came back and from which companies, as a page and a workbook",
     "review": "open the review page",
     "decide": "record that two people are the same, or different",
+    "correct": "join or part companies, or pin a person's email, employer or title",
     "audit": "draw pairs to label, and measure the model against the labels",
     "compare": "show what changed between two warehouses",
     "export": "write people, merges and the changes for a CRM",

@@ -83,7 +83,9 @@ def person_ids(work: Work) -> Tables:
     return assign_person_ids(work.warehouse, work.db, work.db.table("clusters").to_arrow_table())
 
 
-@table_asset(models.OptOuts, parents=["registrations", "registration_people"], group="people", uses=["opt-outs"])
+@table_asset(
+    models.OptOuts, parents=["registrations", "registration_people", "pins"], group="people", uses=["opt-outs"]
+)
 def opt_outs(work: Work) -> Tables:
     """Finds the people whom the opt-out lists name, and stores their refusals."""
     if not len(listed := read_opt_outs(work.data)):

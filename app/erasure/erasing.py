@@ -82,6 +82,10 @@ _SCANNED = """
 select concat_ws('/', "show", scans.edition, exhibitor), 'has a scan', whose
 from scans join marked using (source_file, source_line) where is_erased
 """
+_PINNED_ADDRESSES = f"""
+select email from people semi join subjects on whose = person_id
+where email_from is null and not regexp_matches(split_part(email, '@', 1), '{ROLE_MAILBOXES}')
+"""
 _MAY_BE_OWN = f"select not regexp_matches(split_part(one_spelling(first_address(?)), '@', 1), '{ROLE_MAILBOXES}')"
 
 
@@ -117,7 +121,8 @@ def plan_erasure(warehouse: Warehouse, db: DuckDBPyConnection, wanted: Sequence[
 def record(erasure: Erasure, db: DuckDBPyConnection, warehouse: Warehouse) -> None:
     """Put the erasure in the store, from where `safeguard` carries it out. `db` is the connection that planned it."""
     keys = [key for (key,) in db.execute("select key from marked where is_erased").fetchall()]
-    hashes = partial(hashes_of_marked, db, erasure.request.absent_addresses)
+    pinned = [email for (email,) in db.execute(_PINNED_ADDRESSES).fetchall()]
+    hashes = partial(hashes_of_marked, db, [*erasure.request.absent_addresses, *pinned])
     record_erasure(warehouse, erasure.person_ids, keys, hashes, partial(digests_of_marked, db), company_traces(db))
 
 

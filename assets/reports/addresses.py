@@ -15,6 +15,9 @@ with wanted as (select typed, one_spelling(first_address(typed)) as email_key fr
 registered as (
     select typed, person_id, has_own_email, given_key, surname_key
     from wanted join registrations using (email_key) join registration_people using (registration_key)
+    union all
+    select typed, person_id, true, null, null  -- a pinned address
+    from wanted join (from people where email_from is null) on one_spelling(email) = email_key
 ),
 scanned as (
     select typed, scan_key, if(status = 'matched', person_id, null) as person_id, given_key, surname_key

@@ -65,6 +65,7 @@ def match_file(db: DuckDBPyConnection, warehouse: Warehouse, show: str, edition:
     load_seeds(db)
     # The registrations' titles have been read already, so the model is shown only the file's.
     db.execute("create temp view no_registrations as from registrations limit 0")
+    db.execute("create temp view pins as select null::varchar as pinned_job_title")
     titles = f"with registrations as (from no_registrations) from ({model_sql('job_titles')})"
     db.register("job_titles", db.sql(f"from job_titles union by name from ({titles})").to_arrow_table())
     [account] = rows.source_files.to_pylist()

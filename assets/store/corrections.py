@@ -1,7 +1,7 @@
 """The organiser's corrections: companies joined or parted, and values pinned on a person."""
 
 import json
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import asdict, dataclass
 from sqlite3 import Connection
 from typing import Literal
@@ -21,7 +21,7 @@ PINS = pa.schema(
 @dataclass(frozen=True)
 class Change:
     kind: Literal["join", "part", "pin"]
-    labels: tuple[str, ...] = ()  # normalised company names, and domains
+    labels: tuple[str, ...] = ()  # normalised company names and domains, as `correcting.py` reads them
     person_id: str | None = None
     field: str | None = None  # a column of `people`
     value: str | None = None
@@ -63,14 +63,18 @@ def pins_among(corrections: Iterable[Correction]) -> pa.Table:
     return pa.Table.from_pylist(rows, PINS)
 
 
-def add_correction(store: Connection, change: Change, by: str) -> Correction:
-    at = now()
-    [(number,)] = store.execute(
-        "insert into corrections (kind, labels, person_id, field, value, made_by, made_at) "
-        "values (?, ?, ?, ?, ?, ?, ?) returning correction_id",
-        [change.kind, json.dumps(change.labels), change.person_id, change.field, change.value, by, at],
-    )
-    return Correction(number, change, by, at)
+def record_corrections(warehouse: Warehouse, changes: Sequence[Change], by: str) -> list[int]:
+    """Store them all, and give their numbers. A repeat of the latest ones, such as a double click, adds none."""
+    with open_store(warehouse, lock=True) as store:
+        latest = [each for each in all_corrections(store) if not each.withdrawn_at][-len(changes) :]
+        if [each.change for each in latest] == list(changes):
+            return [each.correction_id for each in latest]
+        insert = (
+            "insert into corrections (kind, labels, person_id, field, value, made_by, made_at) "
+            "values (?, ?, ?, ?, ?, ?, ?) returning correction_id"
+        )
+        rows = [(c.kind, json.dumps(c.labels), c.person_id, c.field, c.value, by, now()) for c in changes]
+        return [number for row in rows for (number,) in store.execute(insert, row)]
 
 
 def withdraw_corrections(warehouse: Warehouse, numbers: Collection[int], by: str) -> None:
@@ -95,12 +99,14 @@ def forget_pins(store: Connection, person_ids: Iterable[str]) -> None:
 def forget_labels(store: Connection, labels: Collection[str]) -> None:
     """Take these labels out of every join and parting, and delete one that then says nothing."""
     for each in all_corrections(store):
-        kept = [label for label in each.change.labels if label not in labels]
-        if each.change.kind == "pin" or len(kept) == len(each.change.labels):
+        kind, named = each.change.kind, each.change.labels
+        if kind == "pin" or set(named).isdisjoint(labels):
             continue
-        if len(kept) > (each.change.kind == "join"):
-            store.execute(
-                "update corrections set labels = ? where correction_id = ?", [json.dumps(kept), each.correction_id]
-            )
+        kept = [label for label in named if label not in labels]
+        if kind == "part" and named[0] in labels:
+            kept.insert(0, "")  # the first place is for what stays
+        if kept[1:]:
+            update = "update corrections set labels = ? where correction_id = ?"
+            store.execute(update, [json.dumps(kept), each.correction_id])
         else:
             store.execute("delete from corrections where correction_id = ?", [each.correction_id])

@@ -4,6 +4,7 @@ import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
 from badgelink.assets.store.database import open_store
+from badgelink.assets.store.erased.hashes import define_clues
 from badgelink.assets.store.refusals import save_refusals
 from badgelink.assets.warehouse import Warehouse
 
@@ -16,6 +17,9 @@ create temp table named as
 with by_address as (from listed where email_key is not null),
 by_name as (from listed where given_key is not null and surname_key is not null)
 select registration_key, l.source_file, l.source_line from by_address l join registrations using (email_key)
+union
+select registration_key, l.source_file, l.source_line from by_address l
+join pins on one_spelling(pinned_email) = email_key join registration_people using (person_id)
 union
 select registration_key, l.source_file, l.source_line from by_name l
 join registrations r on r.surname_key = l.surname_key and r.given_key = l.given_key
@@ -44,6 +48,7 @@ def apply_opt_outs(warehouse: Warehouse, db: DuckDBPyConnection, listed: pa.Tabl
     """Store a refusal for each person whom the normalised rows `listed` name, and give the table `opt_outs`."""
     with db.cursor() as work:  # its temporary tables go when it closes
         work.register("listed", listed.select(_KEYS))
+        define_clues(work, salt="")
         work.execute(_NAMED)
         with open_store(warehouse) as store:
             save_refusals(store, work.execute(_REFUSALS).fetchall())

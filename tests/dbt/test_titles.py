@@ -22,6 +22,7 @@ def read(model, column, values, settings=None):
         blank = dict.fromkeys(("job_title", "seniority", "attendee_type"), pa.nulls(len(values), pa.string()))
         db.register("registrations", pa.table(blank | {column: values}))
         db.register("scans", pa.table(blank))
+        db.register("pins", pa.table({"pinned_job_title": blank["job_title"]}))
         db.register("rejected_rows", pa.table(blank))
         db.register("run_info", pa.table({"settings": [(settings or Settings()).model_dump_json()]}))
         return {value: tuple(rest) for value, *rest in db.sql(model_sql(model)).fetchall()}

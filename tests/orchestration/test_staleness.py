@@ -6,6 +6,7 @@ import pytest
 
 from badgelink.assets.settings import load_settings
 from badgelink.assets.store.claims import Claim
+from badgelink.assets.store.corrections import Change, record_corrections
 from badgelink.assets.store.database import open_store
 from badgelink.assets.store.decisions import add_decision
 from badgelink.assets.store.erased.forgetting import record_erasure
@@ -104,6 +105,13 @@ def test_a_decision_links_again_without_reading(warehouse, stale):
         add_decision(store, Claim("people", True, frozenset({1}), frozenset({2})), "command", "Ada")
     found = stale()
     assert "merges" in found.then and "employers" not in found.then and not found.editions
+
+
+def test_a_correction_finds_the_companies_again_without_linking(warehouse, stale):
+    record_corrections(warehouse, [Change("join", ("one.example", "other.example"))], "Ada")
+    found = stale()
+    assert {"companies", "people", "employments", "report"} <= set(found.then)
+    assert "merges" not in found.then and not found.editions
 
 
 @pytest.mark.parametrize("change", [lambda files: files.report.unlink(), lambda files: files.write_ahead_log.touch()])

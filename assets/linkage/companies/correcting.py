@@ -11,7 +11,8 @@ from itertools import count
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
-Regrouping = tuple[str, Sequence[str]]  # "join" or "part", and the labels
+# "join" with a label of each company, or "part" with a label of what stays and then those of what leaves.
+Regrouping = tuple[str, Sequence[str]]
 
 _CONCERNED = """
 select signature, name, domain, people, company from signatures
@@ -27,7 +28,7 @@ class Signature:
     name: str | None
     domain: str | None
     people: int
-    company: int
+    company: int | str
 
 
 def correct(db: DuckDBPyConnection, regroupings: Sequence[Regrouping]) -> None:
@@ -39,10 +40,13 @@ def correct(db: DuckDBPyConnection, regroupings: Sequence[Regrouping]) -> None:
     [(highest,)] = db.execute("select coalesce(max(company), 0) from signatures").fetchall()
     numbers = count(highest + 1)
     for kind, named in regroupings:
-        holders = {holder for label in named if (holder := holder_of(label, signatures)) is not None}
-        moved = [each for each in signatures if each.company in holders]
+        holders = [holder for label in named if (holder := holder_of(label, signatures)) is not None]
+        if kind == "join":
+            moved = [each for each in signatures if each.company in holders]
+        else:
+            moved = parted([each for each in signatures if each.company in holders[:1]], named[1:])
         company = next(numbers)
-        for each in moved if kind == "join" else _parted(moved, named):
+        for each in moved:
             each.company = company
     columns = {
         name: pa.array([getattr(each, name) for each in signatures], pa.int64()) for name in ("signature", "company")
@@ -51,16 +55,18 @@ def correct(db: DuckDBPyConnection, regroupings: Sequence[Regrouping]) -> None:
     db.execute("update signatures set company = c.company from corrected c where signatures.signature = c.signature")
 
 
-def holder_of(label: str, signatures: Iterable[Signature]) -> int | None:
-    """The company with most of the people who give a label."""
-    people: Counter[int] = Counter()
+def holder_of(label: str, signatures: Iterable[Signature]) -> int | str | None:
+    """The company of those who give just this name or domain, or else the company with most of those who give it."""
+    people: Counter[int | str] = Counter()
     for each in signatures:
+        if (each.name, each.domain) in ((label, None), (None, label)):
+            return each.company
         if label in (each.name, each.domain):
             people[each.company] += each.people
     return max(people, key=people.__getitem__, default=None)
 
 
-def _parted(signatures: list[Signature], labels: Collection[str]) -> list[Signature]:
+def parted(signatures: list[Signature], labels: Collection[str]) -> list[Signature]:
     """Those with one of the labels. A name takes along the domains that are mostly its own, and a domain its names."""
     named = [each for each in signatures if each.name in labels]
     domains = _mostly_in(named, signatures, "domain")

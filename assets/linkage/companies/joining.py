@@ -125,7 +125,7 @@ flows as (
 ),
 arrivals as (select company as target, min(first_day) as arrival from spells group by company)
 select company, target from flows join arrivals using (target) join spells using (company)
-group by company, target having avg((last_day > arrival + 180)::integer) <= 0.2
+group by company, target having avg((last_day >= arrival)::integer) <= 0.2
 """
 
 

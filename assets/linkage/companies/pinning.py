@@ -18,11 +18,12 @@ qualify correction_id = max(correction_id) over (partition by person_id, field)
 _EMPLOYERS = """
 create temp table pinned_employers as
 with pinned as (
-    select *, -min(correction_id) over (partition by label) as own from standing_pins where field = 'company'
+    select *, -min(correction_id) over (partition by label) as own from standing_pins where label is not null
 ),
 known as (
-    select pinned.label, arg_max(signature, (people, signature)) as signature
-    from pinned join (select unnest([name, domain]) as label, signature, people from signatures) using (label)
+    select label, arg_max(signature, (name is null or domain is null, people, signature)) as signature
+    from (select unnest([name, domain]) as label, name, domain, signature, people from signatures)
+    semi join pinned using (label)
     group by all
 )
 select person_id, value, label, coalesce(signature, own) as signature from pinned left join known using (label);

@@ -4,6 +4,12 @@ from duckdb import DuckDBPyConnection
 
 # SQL for the signature of a row of `registration_codes`. A missing code is -1, so 0 is a row with neither.
 SIGNATURE = "((company + 1)::bigint << 32) + domain + 1"
+# The `code` of each domain that is no webmail, and the `domain` that was meant by it.
+WORK_DOMAINS = """
+select typed.code, meant.value as domain
+from employers typed join employers meant on meant.code = coalesce(typed.meant_code, typed.code)
+where typed.field = 'domain' and meant.field = 'domain' and typed.employer is not null
+"""
 
 _MACROS = r"""
 create temp macro squashed(name) as replace(name, ' ', '');
@@ -16,11 +22,13 @@ create temp macro is_named_in(name, label) as coalesce(
     false)
 """
 
+# All the registrations of an edition get one day, so that neither of two companies seems to have come before the other.
 _JOBS = f"""
 create temp table jobs as
+with editions as (select edition, avg(day)::integer as held_on from registration_codes where day >= 0 group by all)
 select cluster_key as person, {SIGNATURE} as signature, any_value(employer) as employer, max(postcode) as postcode,
-    min(nullif(day, -1)) as first_day, max(nullif(day, -1)) as last_day, count(*) as registrations
-from registration_codes join clusters using (registration_key)
+    min(held_on) as first_day, max(held_on) as last_day, count(*) as registrations
+from registration_codes join clusters using (registration_key) left join editions using (edition)
 where employer >= 0
 group by all
 """
@@ -49,21 +57,18 @@ without_country as (
     group by code
     having not regexp_matches(core, ' (of|for|in|the|de|du|del|la|di|fur|van)$')  -- the Bank of China is no "Bank of"
 )
-select code, name, plain, coalesce(core, plain) as core from plain left join without_country using (code)
+select code, name, plain, regexp_replace(coalesce(core, plain), $group_words, '', 'g') as core
+from plain left join without_country using (code)
 """
 
-_SIGNATURES = """
+_SIGNATURES = f"""
 create temp table signatures as
 with counted as (
     select signature, any_value(employer) as company, count(*) as people, sum(registrations)::bigint as registrations,
         max(last_day) as last_day
     from jobs group by signature
 ),
-work_domains as (
-    select typed.code, meant.value as domain, label_of(meant.value) as label
-    from employers typed join employers meant on meant.code = coalesce(typed.meant_code, typed.code)
-    where typed.field = 'domain' and meant.field = 'domain' and typed.employer is not null
-)
+work_domains as (select *, label_of(domain) as label from ({WORK_DOMAINS}))
 select counted.*, names.*, domain, label, left(squashed(plain), 3) as stem, is_named_in(plain, label) as is_vouched
 from counted
 left join names on names.code = (signature >> 32) - 1

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from duckdb import DuckDBPyConnection
 
+from badgelink.assets.linkage.companies.signatures import WORK_DOMAINS
 from badgelink.assets.store.identity.company_ids import MARK
 from badgelink.assets.warehouse import has_table
 
@@ -17,11 +18,7 @@ with rows as (
     from registration_codes left join marked on key = registration_key
 ),
 names as (select code, value as name from employers where field = 'company'),
-domains as (
-    select typed.code, meant.value as domain
-    from employers typed join employers meant on meant.code = coalesce(typed.meant_code, typed.code)
-    where typed.field = 'domain' and meant.field = 'domain' and typed.employer is not null
-),
+domains as ({WORK_DOMAINS}),
 signatures as (
     select name, domains.domain, bool_or(loses_domain) as is_theirs,
         bool_and(bool_and(loses_name)) over (partition by name) and name is not null as is_name_lost,

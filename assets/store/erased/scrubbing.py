@@ -102,9 +102,10 @@ def _conditions(columns: dict[str, str], staged: dict[str, str]) -> list[str]:
         coded = [column for column in columns if column.endswith("code")]
         conditions += [f"(field, {column}) in (select (field, code) from erased_codes)" for column in coded]
     texts = [sql_name(column) for column, kind in columns.items() if kind == "VARCHAR" == staged.get(column)]
+    pinned = f"union select job_title from people where {_ID_IS_ERASED.format('person_id')}"
     return conditions or [
         f"""{text} in (
-            select {text} from registrations where {IS_ERASED}
+            select {text} from registrations where {IS_ERASED} {pinned if text == sql_name("job_title") else ""}
             except select {text} from registrations where not {IS_ERASED})"""
         for text in texts
     ]

@@ -176,7 +176,8 @@ select
     if(is_former_city, null, city_from) as city_from,
     if(is_former_postcode, null, postcode_from) as postcode_from,
     country_from,
-    coalesce(pinned_company_id, if(company is not null and company_key_of_company is null, null, company_id)) as company_id,
+    case when pinned_company is not null then pinned_company_id
+        when company is null or company_key_of_company is not null then company_id end as company_id,
     coalesce(e164_phone_of_phone, placed_phone) as e164_phone,
     countries.name as country_name,
     upper(countries.code) as country_code,
