@@ -18,6 +18,11 @@ DESK = {"Job_Title": "Buyer", "City": "Ludlow", "Country": "UK"}
 HOME = {"Job_Title": "Student", "City": "Tenby", "Mobile": "07700 900412"}
 
 ONE_PERSON = {
+    "credentials": [
+        whole(2024, "Thaddeus Okonkwo-Hale, PhD, PMP", "", "Ure"),
+        at(2025, "Thaddeus Okonkwo-Hale", company="Ure"),
+    ],
+    "no space in Japanese": [whole(2024, "鷲尾健太郎", "", "Wye"), whole(2025, "鷲尾 健太郎", "", "Wye")],
     "typo": [at(2024, "Cornelius Vantongeren", company="Ashby"), at(2025, "Corneluis Vantongeren", company="Brecon")],
     "run together": [at(2024, "Orla Pennyfeather", company="Calder"), whole(2025, "orlapennyfeather", "", "Calder")],
     "run together, surname first": [at(2024, "Zhenwu Qiao", company="Dovey"), whole(2025, "qiaozhenwu", "", "Dovey")],
@@ -86,6 +91,19 @@ DIFFERENT_PEOPLE = {
     "twins": [at(2025, f"{name} Loxworthy", "loxworthys@gmail.com", **HOME) for name in ("Mason", "Jason")],
     "child with an English name": [at(2025, f"{name} Zhuang", "zh88@163.com") for name in ("Guoping", "Emily")],
     "one public suffix": [at(2025, "Mary Jones", "mj@roding.ac.uk"), at(2025, "Ivo Lark", "il@sowe.ac.uk")],
+    "brothers in turn": [
+        at(year, f"{name} Tilsworth", "tilsworths@aol.com") for year, name in ((2024, "Harry"), (2025, "Larry"))
+    ],
+    "spouses in turn": [
+        at(year, f"{name} Orsolani", "orsolani@libero.it") for year, name in ((2024, "Fiorenzo"), (2025, "Fiorenza"))
+    ],
+    "one mailbox spelt from both": [
+        at(year, f"{name} Quennell", "aquennell@aol.com") for year, name in ((2024, "Agnes"), (2025, "Arthur"))
+    ],
+    "blank rows on a borrowed address": [
+        at(year, name, "laura.green@teme.example", "Teme")
+        for year, name in ((2023, "Osric Vell"), (2024, ""), (2025, ""))
+    ],
     "spouses": [at(2025, f"{name} Brassac", "brassac@orange.fr", "Yare") for name in ("Michel", "Michele")],
     "one first name": [
         at(year, f"Sigrun {name}", company="Zeal", **DESK) for year, name in ((2024, "Ott"), (2025, "Fay"))

@@ -7,7 +7,7 @@ import numpy as np
 from badgelink.assets.linkage.arrays.codes import MISSING, Array
 from badgelink.assets.linkage.comparisons.comparison import Comparison, Groundwork, Level, differs, same
 from badgelink.assets.linkage.comparisons.pairs import Pairs, Verdict
-from badgelink.assets.linkage.profile.employers import DIFFERENT, SAME, VARIANT, VARIANT_RATE
+from badgelink.assets.linkage.profile.employers import DIFFERENT, SAME, VARIANT_RATE
 from badgelink.assets.linkage.profile.records import Records
 
 
@@ -40,7 +40,7 @@ class Workplaces:
 
 
 def _workplaces(pairs: Pairs) -> Workplaces:
-    known, pool = pairs.records.employers, pairs.groups.pools["employer"]
+    known = pairs.records.employers
     pair, a, b = pairs.values("employer")
     verdict = pairs.strongest(pair, np.where(a == b, SAME, DIFFERENT), known.frequencies.share[a])
     employers = np.full(len(pairs), MISSING, dtype=np.int32)
@@ -49,13 +49,7 @@ def _workplaces(pairs: Pairs) -> Workplaces:
     apart = np.flatnonzero(verdict.levels == DIFFERENT)
     pair, a, b = pairs.groups.pools["company"].cross(pairs.left[apart], pairs.right[apart])
     by_name = pairs.strongest(apart[pair], *known.judge(a, b))
-    verdict = by_name.where(by_name.levels > 0, verdict)
-    alike = np.flatnonzero(verdict.levels == VARIANT)
-    a, b = pool.first[pairs.left[alike]], pool.first[pairs.right[alike]]
-    larger = np.where(known.frequencies.people[a] >= known.frequencies.people[b], a, b)
-    employers[alike] = larger
-    verdict.frequencies[alike] = np.maximum(verdict.frequencies[alike], known.frequencies.share[larger])
-    return Workplaces(pairs.records, verdict, employers)
+    return Workplaces(pairs.records, by_name.where(by_name.levels > 0, verdict), employers)
 
 
 WORKPLACES = Groundwork("workplaces", _workplaces)

@@ -23,10 +23,7 @@ def _both_parts(pairs: Pairs, workplaces: Workplaces) -> tuple[Verdict, Verdict]
     _allow_swaps(pairs, given, surname)
     _allow_stated_nicknames(pairs, given)
     _allow_middle_surnames(pairs, given, surname)
-    # What is left of a disagreement under one owner's address is a login or an adopted name, and says nothing.
     lacks_given = pairs.groups.pools["given"].first[pairs.sides] < 0
-    given.levels[is_one_owner & (given.levels == DIFFERENT)] = 0
-    surname.levels[is_one_owner & lacks_given.any(axis=0) & (surname.levels == DIFFERENT)] = 0
     alone = np.flatnonzero(lacks_given.all(axis=0) & (surname.levels == SAME))
     which, word = pairs.groups.pools["surname"].shared(pairs.left[alone], pairs.right[alone])
     surname.frequencies[alone[which]] = pairs.records.names["surname"].alone(word)
