@@ -1,7 +1,7 @@
 """The editions of each show, put in order once for everything that counts or sorts by edition."""
 
 from collections.abc import Mapping
-from datetime import date
+from datetime import date, datetime, time
 from itertools import groupby
 from typing import Any
 
@@ -10,6 +10,7 @@ from duckdb import DuckDBPyConnection
 
 from badgelink.assets.intake.chronology import Clues, Span, in_order
 from badgelink.assets.schemas.editions import Editions
+from badgelink.assets.schemas.tables import arrow_schema
 from badgelink.assets.settings import Show
 from badgelink.assets.working.steps import Tables, table_asset
 from badgelink.assets.working.work import Work
@@ -48,7 +49,7 @@ def editions_in(db: DuckDBPyConnection, shows: Mapping[str, Show]) -> pa.Table:
         for show, of_show in groupby(facts, key=lambda each: each["show"])
         for row in _of_one_show({each["edition"]: each for each in of_show}, shows.get(show, Show()))
     ]
-    return pa.table({name: [row[name] for row in rows] for name in Editions.to_schema().columns})
+    return pa.Table.from_pylist(rows, arrow_schema(Editions.to_schema()))
 
 
 def _of_one_show(facts: dict[str, dict[str, Any]], setting: Show) -> list[dict[str, Any]]:
@@ -58,7 +59,7 @@ def _of_one_show(facts: dict[str, dict[str, Any]], setting: Show) -> list[dict[s
         | place._asdict()
         | {
             "position": position,
-            "held_from": (held := clues[place.edition].held) and held.first,
+            "held_from": (held := clues[place.edition].held) and datetime.combine(held.first, time()),
             "host_country": setting.country_of(place.edition) or facts[place.edition]["usual_country"],
         }
         for position, place in enumerate(in_order(list(clues.values()), setting.order), start=1)

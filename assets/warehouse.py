@@ -54,6 +54,14 @@ def has_table(db: duckdb.DuckDBPyConnection, name: str) -> bool:
     return (name,) in db.execute("show tables").fetchall()
 
 
+def edition_order(db: duckdb.DuckDBPyConnection, rows: str = "") -> str:
+    """SQL to sort by, for rows that have a `show` and an `edition`. `rows` is their alias with its dot, if need be."""
+    if not has_table(db, "editions"):
+        return f"{rows}edition"
+    places = 'select "show" as of_show, edition as name, (edition_year, position) as place from editions'
+    return f'(select place from ({places}) where of_show = {rows}"show" and name = {rows}edition)'
+
+
 @dataclass(frozen=True)
 class Warehouse:
     folder: Path

@@ -67,7 +67,6 @@ def write_audience_page(
         built_at=built_at,
         smallest_group=SMALLEST_GROUP,
         smallest_company=SMALLEST_COMPANY,
-        country_name=lambda key: in_words("country", key),
     )
 
 

@@ -3,7 +3,6 @@
 from collections import defaultdict
 
 import pyarrow as pa
-from babel import Locale
 
 from badgelink.assets.reports.discretion import breakdown
 from badgelink.assets.reports.segments import ROLE_NAMES, SENIORITY_NAMES
@@ -34,6 +33,4 @@ def discreet_profiles(profiles: pa.Table) -> pa.Table:
 def in_words(trait: str, value: str | None) -> str:
     if value is None:
         return NOT_KNOWN
-    if trait == "country":
-        return str(Locale("en").territories.get(value.upper(), value.title()))
-    return capital((SENIORITY_NAMES if trait == "seniority" else ROLE_NAMES).get(value, value))
+    return capital({"seniority": SENIORITY_NAMES, "role": ROLE_NAMES}.get(trait, {}).get(value, value))

@@ -23,8 +23,9 @@ with estimates as (
     on measure in ('people', 'returning_people', 'visitors', 'returning_visitors')
     using first(expected) as expected, first(low) as low, first(high) as high
 )
-select counts.*, host_country, estimates.* exclude ("show", edition)
+select counts.*, countries.name as host_country, estimates.* exclude ("show", edition)
 from edition_attendance as counts join covered using ("show", edition) left join estimates using ("show", edition)
+left join countries on code = covered.host_country
 order by "show", counts.position
 """
 
@@ -45,9 +46,10 @@ with counts as (
     where standing = 'visitor'
     group by "show", edition, position, grouping sets (seniority, buying_role, country_key)
 )
-select "show", edition, case level when 3 then 'seniority' when 5 then 'role' else 'country' end as trait, value,
-    visitors
-from counts order by "show", position, level, visitors desc, value
+select "show", edition, case level when 3 then 'seniority' when 5 then 'role' else 'country' end as trait,
+    coalesce(countries.name, value) as value, visitors
+from counts left join countries on code = value
+order by "show", position, level, visitors desc, value
 """
 
 _OVERLAP = """
@@ -119,7 +121,8 @@ from histories, wanted where visited is not null and len(prospect_for) > 0
 def _with_details(chosen: str, order: str) -> str:
     return f"""
         with {_REFUSERS}
-        select chosen.*, first_name, last_name, email, phone, company, job_title, country, has_marketing_consent
+        select chosen.*, first_name, last_name, email, coalesce(e164_phone, phone) as phone, company, job_title,
+            seniority, role, coalesce(country_name, country) as country, has_marketing_consent
         from ({chosen}) as chosen anti join refusers using (person_id) join people using (person_id)
         order by {order}"""
 

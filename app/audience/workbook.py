@@ -18,7 +18,7 @@ def write_audience_workbook(tables: Mapping[str, pa.Table], path: Path) -> list[
         overflow = path.with_name(f"{path.stem}-{name.replace('_', '-')}.csv")
         rows += len(tables[name])
         if rows > _MOST_ROWS:
-            write_csv(tables[name], overflow, bare_numbers=True)
+            write_csv(tables[name], overflow)
             sheets[name] = pa.table({"note": [f"These {len(tables[name]):,} rows are in {overflow.name}."]})
             beside.append(overflow)
         else:

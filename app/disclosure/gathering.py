@@ -17,7 +17,7 @@ from badgelink.assets.store.decisions import decisions_about
 from badgelink.assets.store.exports import feeds_holding
 from badgelink.assets.store.handovers import handovers_of
 from badgelink.assets.store.identity.person_ids import keys_claiming
-from badgelink.assets.warehouse import Warehouse
+from badgelink.assets.warehouse import Warehouse, edition_order
 
 Record = dict[str, Any]
 WITHHELD = "(withheld: it is somebody else's)"
@@ -60,7 +60,7 @@ _AS_READ = (
     "lambda name: not suffix(name, '_key')"
     " and name not in ('extra_keys', 'full_id', 'is_theirs', 'edition_year', 'is_contact', 'e164_phone')"
 )
-_IN_ORDER = 'order by edition, "show", full_id'
+_IN_ORDER = 'order by $edition_order, "show", full_id'
 
 
 def _as_read(rows: str) -> str:
@@ -79,11 +79,12 @@ _SECTIONS = {
     "contacts": _as_read("their_registrations where is_contact"),
     "derived_values": """
         select columns(lambda name: not prefix(name, 'contact_') and name != 'person_id')
-        from lead_profiles where person_id = getvariable('person') order by edition, "show" """,
+        from lead_profiles where person_id = getvariable('person') order by $edition_order, "show" """,
     "matching_keys": f"select full_id as registration, columns({_MATCHING_KEYS}) from their_registrations {_IN_ORDER}",
     "standing_consents": """
-        select 'sharing with exhibitors' as purpose, "show", edition from standing_consents
-        where person_id = getvariable('person') group by all order by edition, "show" """,
+        select 'sharing with exhibitors' as purpose, "show", edition
+        from (select distinct "show", edition from standing_consents where person_id = getvariable('person'))
+        order by $edition_order, "show" """,
     "refusals": "select * exclude (person_id) from refusals where person_id = getvariable('person') order by all",
     "opt_out_lists": "select * exclude (person_id) from opt_outs where person_id = getvariable('person') order by all",
     "scans": _as_read("near_scans where is_theirs"),
@@ -116,8 +117,9 @@ def gather(warehouse: Warehouse, db: DuckDBPyConnection, found: Found) -> Disclo
     db.execute("set variable person = ?::varchar", [person_id])
     db.execute("set variable scan = ?::bigint", [None if person_id else scan_key])
     db.execute(_THEIRS)
+    order = edition_order(db)
     facts: Record = {"person_id": person_id, "written_at": now()}
-    facts |= {name: _records(db, query) for name, query in _SECTIONS.items()}
+    facts |= {name: _records(db, query.replace("$edition_order", order)) for name, query in _SECTIONS.items()}
     [(headings,)] = db.execute("select list_sort(json_keys(settings, '$.extra')) from run_info").fetchall()
     for row in (*facts["registrations"], *facts["contacts"]):
         row["extras"] = dict(zip(headings, row["extras"], strict=False)) if row["extras"] else None

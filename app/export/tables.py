@@ -8,10 +8,11 @@ import json
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
+from badgelink.app.audience import tables as audience
 from badgelink.assets.fields import CONTACTS
 from badgelink.assets.store.erasures import erasure_times
 from badgelink.assets.text import sql_name
-from badgelink.assets.warehouse import Warehouse, has_table
+from badgelink.assets.warehouse import Warehouse, edition_order, has_table
 
 _NAMED = """
 with named as (select registration_key as key, concat_ws('/', "show", edition, registration_id) as id, person_id
@@ -26,13 +27,22 @@ select person_id, r.show, r.edition, r.registration_id, badge_id, first_name, la
     source_file, source_line {{more}}
 from registrations r join registration_people using (registration_key) {{countries}}
 where r.show != '{CONTACTS}'
-order by person_id, r.edition, r.show, r.registration_id
+order by person_id, {{in_time}}, r.show, r.registration_id
 """
 
 _MERGES = f"""{_NAMED}
 select l.person_id, l.id as left_registration, r.id as right_registration, step, match_bits, match_probability
 from merges join named l on l.key = left_key join named r on r.key = right_key
 order by all
+"""
+
+# A scan that is in doubt has no person: its best candidate may be somebody else.
+_SCANS = """
+select if(status = 'matched', person_id, null) as person_id, s.show, s.edition, s.exhibitor, s.scan_id, status,
+    match_probability, scanned_at, badge_id, first_name, last_name, email, phone, company, job_title,
+    source_file, source_line
+from scans s join scan_matches using (scan_key)
+order by s.show, {in_time}, s.exhibitor, source_file, source_line
 """
 
 
@@ -42,7 +52,11 @@ def queries(db: DuckDBPyConnection) -> dict[str, str]:
         "registrations": _registrations(db),
         "merges": _MERGES,
         "redirects": "from person_redirects order by all",
+        "scans": _SCANS.format(in_time=edition_order(db, "s.")),
     }
+    if has_table(db, "audience_estimates"):
+        audience.cover(db)
+        found |= {f"audience_{name}": query for name, query in audience.QUERIES.items()}
     if has_table(db, "contact_people") and len(db.table("contact_people")):
         found["contact_people"] = "select source, contact_id, person_id from contact_people order by all"
     return found
@@ -70,12 +84,15 @@ def _people(db: DuckDBPyConnection) -> str:
 def _registrations(db: DuckDBPyConnection) -> str:
     stored = db.table("registrations").columns
     if "e164_phone" not in stored:
-        return _REGISTRATIONS.format(phone="phone", country="country", more="", countries="")
+        return _REGISTRATIONS.format(
+            phone="phone", country="country", more="", countries="", in_time=edition_order(db, "r.")
+        )
     return _REGISTRATIONS.format(
         phone="coalesce(e164_phone, phone)",
         country="coalesce(countries.name, country)",
         more=f", upper(countries.code) as country_code {_carried(db, [*stored, *db.table('people').columns])}",
         countries="left join countries on countries.code = country_key",
+        in_time=edition_order(db, "r."),
     )
 
 

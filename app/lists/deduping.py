@@ -13,6 +13,7 @@ from badgelink.assets.errors import BadgelinkError
 from badgelink.assets.intake.lists import OwnList, Source, path_of, read_list, with_keys
 from badgelink.assets.normalising import build, load_seeds
 from badgelink.assets.schemas.companies import Pins, RegistrationCompanies
+from badgelink.assets.schemas.editions import Editions
 from badgelink.assets.schemas.people import RememberedRefusals
 from badgelink.assets.schemas.tables import arrow_schema
 from badgelink.assets.settings import Settings, load_settings
@@ -117,7 +118,7 @@ def _link(db: DuckDBPyConnection, settings: Settings) -> None:
         for name, table in step(db, **inputs, **settings.model.model_dump()).items():
             db.from_arrow(table).create(name)
     db.execute(_NUMBERED)
-    for schema in (model.to_schema() for model in (RememberedRefusals, RegistrationCompanies, Pins)):
+    for schema in (model.to_schema() for model in (RememberedRefusals, RegistrationCompanies, Pins, Editions)):
         db.from_arrow(arrow_schema(schema).empty_table()).create(str(schema.name))
     db.execute("create table job_titles (job_title varchar, seniority varchar, buying_role varchar)")  # not asked for
     build(db, "scored_pairs", "review_queue", "refusals", "marketing_consents", "standing_consents", "people")

@@ -9,6 +9,7 @@ from duckdb import DuckDBPyConnection
 
 from badgelink.app.decisions.keys import among
 from badgelink.assets.fields import CONTACTS
+from badgelink.assets.warehouse import edition_order
 
 
 @dataclass(frozen=True)
@@ -73,11 +74,11 @@ class PeoplesRows:
 
     def _read(self, person_ids: Iterable[str]) -> pa.Table:
         self._db.register("wanted_people", pa.table({"person_id": pa.array(person_ids, pa.string())}))
-        return self._db.sql(_registrations("person_id in (from wanted_people)")).to_arrow_table()
+        return self._db.sql(_registrations(self._db, "person_id in (from wanted_people)")).to_arrow_table()
 
 
 def rows_with_keys(db: DuckDBPyConnection, keys: Iterable[int]) -> list[Row]:
-    return [Row(*row) for row in db.execute(_registrations(f"registration_key in {among(keys)}")).fetchall()]
+    return [Row(*row) for row in db.execute(_registrations(db, f"registration_key in {among(keys)}")).fetchall()]
 
 
 def scan_rows(db: DuckDBPyConnection, keys: Iterable[int]) -> list[Row]:
@@ -88,7 +89,7 @@ def scan_rows(db: DuckDBPyConnection, keys: Iterable[int]) -> list[Row]:
     return [Row(*row) for row in db.execute(query).fetchall()]
 
 
-def _registrations(condition: str) -> str:
+def _registrations(db: DuckDBPyConnection, condition: str) -> str:
     """The query for Row's fields, latest first."""
     return f"""
         select registration_key as key, person_id, "show", edition, registration_id as own_id,
@@ -98,5 +99,5 @@ def _registrations(condition: str) -> str:
         from registrations join (
             select registration_key, person_id, has_own_email, has_own_phone from registration_people where {condition}
         ) using (registration_key)
-        order by edition_year desc, edition desc, registered_at desc, "show", registration_id
+        order by {edition_order(db, "registrations.")} desc, registered_at desc, "show", registration_id
     """

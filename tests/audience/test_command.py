@@ -286,6 +286,20 @@ def test_an_edition_is_told_without_later_ones_and_long_lists_go_beside_the_work
     assert not list(tmp_path.glob("*.csv"))
 
 
+def test_an_export_has_the_same_tables(linked, folder, tmp_path):
+    assert main(["export", "--to", str(tmp_path), "--warehouse", str(folder / "linked")]) == 0
+    for name, rows in sheets_of(linked).items():
+        exported = rows_of(tmp_path / f"audience_{name.lower().replace('-', '_')}.csv")
+        assert len(exported) == len(rows) > 0 or name == "Profiles"
+
+
+def test_an_export_has_every_scan_and_a_person_for_the_matched(warehouse_copy, tmp_path):
+    assert main(["export", "--to", str(tmp_path / "out"), "--warehouse", str(warehouse_copy.folder)]) == 0
+    with warehouse_copy.read() as db:
+        matches = db.sql("select scan_id, if(status = 'matched', person_id, '') from scan_matches").fetchall()
+    assert sorted((row["scan_id"], row["person_id"]) for row in rows_of(tmp_path / "out/scans.csv")) == sorted(matches)
+
+
 def test_a_wrong_name_or_folder_is_an_error(folder, tmp_path, capsys):
     for words, fault in ([["fodfair", "--to", tmp_path], "Did you mean"], [["--to", folder / "data"], "data folder"]):
         assert main(["audience", *map(str, words), "--warehouse", str(folder / "linked")]) == 1

@@ -93,6 +93,7 @@ unit_tests:
           - {job_title: C-Level, seniority: chief}
           - {job_title: Manager, seniority: manager}
           - {job_title: Non-management, seniority: staff}
+      - {input: "source('intake', 'editions')", rows: []}
       - {input: ref('standing_consents'), rows: []}
     expect:
       format: csv
@@ -132,6 +133,7 @@ unit_tests:
           5,food,2026,moved,5
       - *tickets
       - *titles
+      - {input: "source('intake', 'editions')", rows: []}
       - {input: ref('standing_consents'), rows: []}
     expect:
       format: csv
@@ -168,6 +170,7 @@ unit_tests:
           6,food,2026,said yes on one of two,true,true
       - *tickets
       - {input: ref('job_titles'), rows: []}
+      - {input: "source('intake', 'editions')", rows: []}
       - input: ref('standing_consents')
         rows: [{registration_key: 1}, {registration_key: 2}, {registration_key: 3}, {registration_key: 5}]
     expect:

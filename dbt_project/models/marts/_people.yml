@@ -90,6 +90,7 @@ unit_tests:
       - {input: ref('standing_consents'), rows: []}
       - {input: ref('marketing_consents'), rows: []}
       - {input: "source('identity', 'pins')", rows: []}
+      - {input: "source('intake', 'editions')", rows: []}
       - {input: "source('identity', 'registration_companies')", rows: []}
       - &countries
         input: ref('countries')
@@ -151,6 +152,7 @@ unit_tests:
       - {input: ref('standing_consents'), rows: []}
       - {input: ref('marketing_consents'), rows: []}
       - {input: "source('identity', 'pins')", rows: []}
+      - {input: "source('intake', 'editions')", rows: []}
       - {input: "source('identity', 'registration_companies')", rows: []}
       - {input: ref('job_titles'), rows: []}
       - *countries
@@ -192,6 +194,7 @@ unit_tests:
       - {input: ref('standing_consents'), rows: []}
       - {input: ref('marketing_consents'), rows: []}
       - {input: "source('identity', 'pins')", rows: []}
+      - {input: "source('intake', 'editions')", rows: []}
       - {input: "source('identity', 'registration_companies')", rows: []}
       - {input: ref('job_titles'), rows: []}
       - *countries
@@ -203,3 +206,31 @@ unit_tests:
         stayed,Leeds,LS1 4AP,11,UK
         moved,York,,,UK
         emigrated,,,,Spain
+
+  - name: people_without_dates_follow_the_order_of_editions
+    model: people
+    given:
+      - input: ref('registrations')
+        format: csv
+        rows: |
+          registration_key,show,edition,edition_year,job_title,title_key
+          1,expo,2025-autumn,2025,Chief Buyer,chief buyer
+          2,expo,2025-spring,2025,Buyer,buyer
+      - input: source('identity', 'registration_people')
+        rows: [{registration_key: 1, person_id: A}, {registration_key: 2, person_id: A}]
+      - input: source('intake', 'editions')
+        format: csv
+        rows: |
+          show,edition,edition_year,position
+          expo,2025-spring,2025,1
+          expo,2025-autumn,2025,2
+      - {input: ref('surname_frequencies'), rows: []}
+      - {input: ref('standing_consents'), rows: []}
+      - {input: ref('marketing_consents'), rows: []}
+      - {input: "source('identity', 'pins')", rows: []}
+      - {input: "source('identity', 'registration_companies')", rows: []}
+      - {input: ref('job_titles'), rows: []}
+      - *countries
+      - *fillers
+    expect:
+      rows: [{person_id: A, job_title: Chief Buyer}]

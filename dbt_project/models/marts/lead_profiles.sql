@@ -57,8 +57,9 @@ borrowed as (
         arg_min(other.title_level, distance) as borrowed_level,
         arg_min(other.job_title, distance) as borrowed_title
     from claims as own
-    join claims as other on other.person_id = own.person_id and other.stint_key = own.stint_key,
-        lateral (select (abs(other.edition_year - own.edition_year), other.edition, other.show) as distance)
+    join claims as other on other.person_id = own.person_id and other.stint_key = own.stint_key
+    left join {{ source('intake', 'editions') }} as held on held.show = other.show and held.edition = other.edition,
+        lateral (select (abs(other.edition_year - own.edition_year), other.edition_year, held.position, other.show) as distance)
     where own.title_level is null and other.title_role is not null
     group by all
 ),

@@ -11,15 +11,23 @@
 
 -- `recency` grows with time, and the key in its low bits breaks ties, so the order of rows never matters.
 -- Its two top bits are spare: `(n << 61) + recency` orders rows by a number from 0 to 3, and by time among equals.
-with history as not materialized (
+-- Rows without a time take their edition's, where it shares its year with another edition of the show.
+with seasons as (
+    select "show", edition, coalesce(epoch(held_from)::bigint, 0) + position as edition_time
+    from {{ source('intake', 'editions') }}
+    qualify count(*) over (partition by "show", edition_year) > 1
+),
+
+history as not materialized (
     select registrations.*, person_id, stint_key, has_own_email, has_own_phone,
         (least(greatest(coalesce(edition_year, year(registered_at)) - 1970, 0), 127)::bigint << 54)
-            + (least(greatest(epoch_ms(registered_at) // 1000, 0), 4294967295) << 22)
+            + (least(greatest(coalesce(epoch_ms(registered_at) // 1000, edition_time), 0), 4294967295) << 22)
             + (registration_key & 4194303) as recency,
         -- Ann Müller is better typed than ANN MÜLLER, and than Ann Muller.
         concat(first_name, last_name) as name,
         2 * (name not in (lower(name), upper(name)))::bigint + (strlen(name) > length(name))::bigint as typing
     from {{ ref('registrations') }} as registrations
+    left join seasons using ("show", edition)
     join {{ source('identity', 'registration_people') }} using (registration_key)
 ),
 
