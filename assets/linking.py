@@ -173,7 +173,6 @@ class LookUp:
     known: KnownPeople
     stints: Array  # the lead row of each registration's stint
     layout: Layout
-    extras: Sequence[Extra]
     weights: Mapping[Model, Weights]
 
 
@@ -181,7 +180,8 @@ class LookUp:
 def prepare_look_up(parents: Parents) -> LookUp:
     known, (layout, extras) = load_people(parents), read_comparisons(parents.read("comparisons"))
     stints = read_leads(known.records, parents.read, "clusters", "stint_key")
-    return LookUp(known, stints, layout, extras, read_weights(layout, *map(parents.read, WEIGHTS)))
+    known = replace(known, records=replace(known.records, extras=extras))
+    return LookUp(known, stints, layout, read_weights(layout, *map(parents.read, WEIGHTS)))
 
 
 @reading()
@@ -189,7 +189,7 @@ def look_up_rows(parents: Parents, stored: LookUp, rows: pa.Table) -> pa.Table:
     """Whom each of these rows may be. They have the columns of `registrations`, and belong to no show or edition."""
     known = stored.known
     refuse_too_many(known.records.registrations + len(rows))
-    expressions = CONTENT | COMPUTED | registration_content(stored.extras) | {"phone": known.phone}
+    expressions = CONTENT | COMPUTED | registration_content(known.records.extras) | {"phone": known.phone}
     expressions |= {
         "show": "null::varchar",
         "edition": "null::varchar",
@@ -199,10 +199,7 @@ def look_up_rows(parents: Parents, stored: LookUp, rows: pa.Table) -> pa.Table:
     expressions["day"] = f"if(registered_at is null, {MISSING}, {DAY})"
     columns = ", ".join(f'{expression} as "{name}"' for name, expression in expressions.items())
     outside = parents.db.from_arrow(rows).select(columns).order("key").to_arrow_table()
-    comparer = Comparer(
-        replace(with_outside(known.records, outside), extras=stored.extras), stored.layout, parents.workers
-    )
-    return look_up(comparer, stored.weights, known.people, stored.stints)
+    return look_up(known.records, outside, stored.layout, stored.weights, known.people, stored.stints, parents.workers)
 
 
 def matcher_for(parents: Parents, known: KnownPeople, scans: pa.Table) -> Matcher:

@@ -4,8 +4,10 @@ dbt takes seconds to start. The models that normalise use nothing of it but `ref
 so Jinja alone can render them.
 """
 
+import json
 from functools import cache
 from pathlib import Path
+from threading import Lock
 
 import duckdb
 import jinja2
@@ -14,11 +16,13 @@ import pyarrow.csv
 
 from badgelink import dbt_project
 from badgelink.assets.intake.tables import SCHEMAS
+from badgelink.assets.text import sql_literal
 from badgelink.assets.warehouse import connect
 
 _PROJECT = Path(dbt_project.__file__).parent
 # In a run, these models choose the editions to work on. Here every row is wanted.
 _ENTRANCES = {"stg_registrations": "raw_registrations", "stg_scans": "raw_scans"}
+_WORD_LISTS = ("stg_words", "stg_countries")
 
 
 def normalise(rows: pa.Table) -> pa.Table:
@@ -41,6 +45,38 @@ def normalise(rows: pa.Table) -> pa.Table:
     return normalised.set_column(normalised.column_names.index("source_line"), "source_line", lines)
 
 
+class Normaliser:
+    """The model `registrations`, planned once for any number of small tables. Planning takes most of a single use.
+
+    DuckDB plans a prepared statement anew each time if it reads a table. So this one holds its word lists as
+    constants, and takes its rows as an argument.
+    """
+
+    def __init__(self) -> None:
+        self._db, self._turn = connect(), Lock()
+        load_seeds(self._db)
+        tables = {name: self._db.sql(model_sql(name)).to_arrow_table() for name in _WORD_LISTS}
+        tables["countries"] = self._db.sql("select * exclude (names) from countries").to_arrow_table()
+        given = {name: (_as_json(table), table.schema) for name, table in tables.items()}
+        given["raw_registrations"] = ("$1::varchar", SCHEMAS["raw_registrations"])
+        parents = ", ".join(f"{name} as materialized ({self._unpacking(*each)})" for name, each in given.items())
+        self._db.execute(f"prepare normalised as with {parents} from ({model_sql('registrations', _WORD_LISTS)})")
+
+    def __call__(self, rows: pa.Table) -> pa.Table:
+        """Rows of `raw_registrations` as `registrations` would have them, in any order."""
+        with self._turn:
+            return self._db.sql(f"execute normalised({_as_json(rows)})").to_arrow_table()
+
+    def _unpacking(self, text: str, schema: pa.Schema) -> str:
+        types = self._db.from_arrow(schema.empty_table()).types
+        structure = json.dumps([dict(zip(schema.names, map(str, types), strict=True))])
+        return f"select unnest(from_json_strict({text}, {sql_literal(structure)}), max_depth := 2)"
+
+
+def _as_json(rows: pa.Table) -> str:
+    return sql_literal(json.dumps(rows.to_pylist(), default=str))
+
+
 def build(db: duckdb.DuckDBPyConnection, *models: str) -> None:
     """Make these models' tables, in this order, in a database that has their sources and the seeds."""
     for model in models:
@@ -58,14 +94,14 @@ def load_seeds(db: duckdb.DuckDBPyConnection) -> None:
 
 
 @cache
-def model_sql(name: str) -> str:
-    """The query of a stored model. It reads sources, seeds and other stored models by their bare names."""
+def model_sql(name: str, given: tuple[str, ...] = ()) -> str:
+    """A model's query. It reads sources, seeds, stored models and the `given` ephemeral ones by their bare names."""
     ephemeral: dict[str, str] = {}
 
     def ref(parent: str) -> str:
         if parent in _ENTRANCES:
             return _ENTRANCES[parent]
-        if parent.startswith(("stg_", "int_")) and parent not in ephemeral:
+        if parent.startswith(("stg_", "int_")) and parent not in (*ephemeral, *given):
             ephemeral[parent] = render(parent)
         return parent
 

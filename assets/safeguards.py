@@ -5,7 +5,7 @@ half way, the next command finds it here and finishes it.
 """
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import duckdb
@@ -19,7 +19,11 @@ from badgelink.assets.warehouse import Warehouse, connect
 
 def read_safely(warehouse: Warehouse) -> DuckDBPyConnection:
     """The published database, read-only, once `safeguard` has passed it."""
-    warehouse.read().close()  # says so if there is none to read
+    with ExitStack() as opened:
+        db = opened.enter_context(warehouse.read())
+        if not is_unfinished(warehouse, db):
+            opened.pop_all()
+            return db
     safeguard(warehouse)
     return warehouse.read()
 

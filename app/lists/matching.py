@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
@@ -17,7 +18,7 @@ from badgelink.assets.intake.lists import OwnList, Source, path_of, read_list, w
 from badgelink.assets.intake.reader import EditionRows
 from badgelink.assets.intake.tables import SCHEMAS
 from badgelink.assets.linking import LookUp, look_up_rows, prepare_look_up
-from badgelink.assets.normalising import load_seeds, model_sql
+from badgelink.assets.normalising import Normaliser
 from badgelink.assets.reports import explanations
 from badgelink.assets.reports.evidence import Evidence, Levels, evidence_of, levels_of
 from badgelink.assets.reports.lookup import resolve
@@ -25,7 +26,7 @@ from badgelink.assets.safeguards import read_safely
 from badgelink.assets.settings import Settings, load_settings
 from badgelink.assets.store.erased.filter import without_erased
 from badgelink.assets.text import aligned
-from badgelink.assets.warehouse import Warehouse, connect
+from badgelink.assets.warehouse import Warehouse
 
 Status = Literal["matched", "review", "unmatched"]
 _READING = {"columns", "dates", "encoding"}  # the settings that describe a file, and not the model
@@ -141,16 +142,15 @@ class OpenWarehouse:
         stat = self._warehouse.database.stat()
         return stat.st_ino, stat.st_mtime_ns
 
+    @cached_property
+    def _normaliser(self) -> Normaliser:
+        return Normaliser()
+
     def _normalised(self, given: OwnList) -> pa.Table:
         """The rows as `registrations` would have them, keyed by position, and without those of erased people."""
         empty = {name: schema.empty_table() for name, schema in SCHEMAS.items()}
         rows = without_erased(self._warehouse, EditionRows(**empty | {"raw_registrations": given.export.rows}))
-        with connect() as db:
-            db.from_arrow(with_keys(rows.raw_registrations, given.positions(rows.raw_registrations))).create(
-                "raw_registrations"
-            )
-            load_seeds(db)
-            return db.sql(model_sql("registrations")).to_arrow_table()
+        return self._normaliser(with_keys(rows.raw_registrations, given.positions(rows.raw_registrations)))
 
 
 def open_warehouse(folder: str | os.PathLike[str] = "warehouse") -> OpenWarehouse:

@@ -6,34 +6,47 @@ same, and those for a change of job where it is not.
 """
 
 from collections.abc import Mapping
+from concurrent.futures import Executor
 from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
 
-from badgelink.assets.linkage.arrays.codes import MISSING, Array, distinct, pack, unpack
+from badgelink.assets.linkage.arrays.codes import MISSING, Array, distinct, holding, pack, unpack
 from badgelink.assets.linkage.arrays.columns import decimals, labels
+from badgelink.assets.linkage.arrays.pools import Pool
 from badgelink.assets.linkage.blocking import rules
 from badgelink.assets.linkage.blocking.blocks import block_across, keys_of
 from badgelink.assets.linkage.model.comparing import Comparer
+from badgelink.assets.linkage.model.layout import Layout
 from badgelink.assets.linkage.model.models import MODELS, Model
 from badgelink.assets.linkage.model.weights import Weights, score
 from badgelink.assets.linkage.profile.groups import Groups
+from badgelink.assets.linkage.profile.outside import after, coded_outside
 from badgelink.assets.linkage.profile.records import Records
 from badgelink.assets.linkage.scans import is_worth_keeping, ranked
 from badgelink.assets.linkage.tables import evidence_columns
 
 
-def look_up(comparer: Comparer, weights: Mapping[Model, Weights], people: Array, stints: Array) -> pa.Table:
-    """The candidates of the rows that follow the registrations in the comparer's records, best first for each.
-
-    `people` and `stints` are the lead rows of each registration's.
-    """
-    records = comparer.records
+def look_up(
+    known: Records,
+    outside: pa.Table,
+    layout: Layout,
+    weights: Mapping[Model, Weights],
+    people: Array,
+    stints: Array,
+    workers: Executor,
+) -> pa.Table:
+    """The candidates of each outside row, best first. `people` and `stints` give each registration's lead rows."""
+    coded = coded_outside(known, outside)
+    near = _neighbourhood(known, people, coded)
+    records = after({name: column.take(near) for name, column in known.rows.items()}, coded)
+    people, stints = (near.searchsorted(leads.take(near)).astype(np.int32) for leads in (people, stints))
+    comparer = Comparer(records, layout, workers)
     row, person = _candidates(records, people)
     groups, group_of = _groups(records, people, stints, person)
     compared = comparer.compare(groups, group_of[row], group_of[person])
-    scores = score(comparer.layout, weights, compared)
+    scores = score(layout, weights, compared)
     ranks, probabilities, rival_bits, _ = ranked(scores.total, row - len(people), np.zeros(len(row), dtype=np.int8))
     table = pa.table(
         {
@@ -44,11 +57,36 @@ def look_up(comparer: Comparer, weights: Mapping[Model, Weights], people: Array,
             "match_probability": probabilities,
             "match_bits": decimals(scores.total + rival_bits),
             "rival_bits": decimals(rival_bits),
-            **evidence_columns(comparer.layout, compared, scores),
+            **evidence_columns(layout, compared, scores),
         }
     )
     order = np.lexsort((ranks, row))
     return table.take(order[is_worth_keeping(ranks, probabilities)[order]])
+
+
+def _neighbourhood(known: Records, people: Array, outside: Records) -> Array:
+    """The registrations of everybody whom a rule could propose for the outside rows. A few rows need no others.
+
+    Every rule for lists asks for a name's key, a contact or an extra field in common.
+    """
+    seekers = np.arange(len(outside.keys), dtype=np.int32)
+    keys, rows = keys_of(outside, Groups.singly(outside), seekers), known.codes
+
+    def filed_with(filings: Pool, key: str) -> Array:
+        names, under = filings.entries
+        return names[np.isin(under, keys[key].entries[1])]
+
+    givens, words = filed_with(outside.filings["given"], "given_key"), keys["only_word"].entries[1]
+    wanted = {
+        "given": np.concatenate([givens, filed_with(outside.middle_surnames, "surname_key"), words]),
+        "surname": np.append(filed_with(outside.filings["surname"], "surname_key"), words),
+        **{field: outside.codes[field] for field in ("email", "phone", *(each.column for each in known.extras))},
+    }
+    is_near = np.zeros(len(people) + 1, dtype=bool)
+    for field, codes in wanted.items():
+        is_near[people[holding(rows[field], codes)]] = True
+    is_near[people[rows["nickname"] >= 0]] = True  # few state one
+    return np.flatnonzero(is_near.take(people))
 
 
 def _candidates(records: Records, people: Array) -> tuple[Array, Array]:

@@ -9,8 +9,7 @@ with plans as (
 -- No calling code starts another, so a number's first three digits give its code.
 calling_codes as (
     select '00' || digits as opening, home_code as calling_code, bool_or(home_keeps_zero) as code_keeps_zero
-    from range(100, 1000) as numbers (digits)
-    join plans on starts_with(digits::varchar, home_code)
+    from (select *, unnest(generate_series(rpad(home_code, 3, '0')::integer, rpad(home_code, 3, '9')::integer)) as digits from plans)
     group by all
 ),
 

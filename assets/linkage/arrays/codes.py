@@ -126,3 +126,11 @@ def evenly(count: int, most: int) -> Array:
     if count <= most:
         return np.arange(count)
     return np.sort(np.random.default_rng(0).choice(count, most, replace=False))
+
+
+def holding(column: Array, codes: Array) -> Array:
+    """The positions in a column of any of these codes. MISSING is none."""
+    codes = distinct(codes[codes >= 0])
+    if len(codes) <= 16:  # so few that comparing with each is quicker than a table
+        return np.flatnonzero(np.logical_or.reduce([column == code for code in codes.tolist()]))
+    return np.flatnonzero(np.isin(column, codes, kind="table"))

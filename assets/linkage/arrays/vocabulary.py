@@ -26,6 +26,7 @@ from badgelink.assets.linkage.arrays.pools import Pool
 
 _BASE = 0x9E3779B97F4A7C15
 _HASHED_LETTERS = 64
+_FEW = 10  # times fewer than a vocabulary has
 
 
 def encode_in_order(column: pa.ChunkedArray, order: Array) -> tuple[Array, "Vocabulary"]:
@@ -88,13 +89,19 @@ class Vocabulary:
         return encode(pa.concat_arrays([self.texts, latin]).take(codes))
 
     def codes_of(self, texts: pa.Array) -> Array:
-        return pc.index_in(texts, value_set=self.texts).fill_null(MISSING).to_numpy()
+        if _FEW * len(texts) > len(self):
+            return pc.index_in(texts, value_set=self.texts).fill_null(MISSING).to_numpy()
+        # Only the few are put in a hash table.
+        near = pc.indices_nonzero(pc.is_in(self.texts, texts)).to_numpy() if len(texts) else np.zeros(0)
+        found = pc.index_in(texts, value_set=self.texts.take(near.astype(np.int32))).fill_null(MISSING).to_numpy()
+        return at(near.astype(np.int32), found)
 
     def extended(self, other: "Vocabulary") -> tuple[Array, "Vocabulary"]:
         """The codes of a few other texts, and this vocabulary with the new ones among them added at its end."""
-        theirs, codes = other.codes_of(self.texts), np.full(len(other), MISSING, dtype=np.int32)
-        codes[theirs[theirs >= 0]] = np.flatnonzero(theirs >= 0)
+        codes = self.codes_of(other.texts).copy()
         new = np.flatnonzero(codes == MISSING)
+        if not len(new):
+            return codes, self  # with all that it has worked out
         codes[new] = len(self) + np.arange(len(new))
         return codes, Vocabulary(pa.concat_arrays([self.texts, other.texts.take(new)]))
 
@@ -138,6 +145,8 @@ class Vocabulary:
         result = np.full(len(a), limit + 1, dtype=np.int8)
         if not len(a):
             return result
+        if _FEW**2 * len(a) < len(self):  # too few to pay for every text's letters
+            return self._measure(a, b, OSA.distance, score_cutoff=limit).astype(np.int8)
         near = np.flatnonzero(
             (np.abs(self.lengths[a] - self.lengths[b]) <= limit)
             & (np.bitwise_count(self._letter_sets[a] ^ self._letter_sets[b]) <= 2 * limit)

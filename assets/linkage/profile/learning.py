@@ -18,7 +18,7 @@ from badgelink.assets.linkage.arrays.vocabulary import Vocabulary, encode_in_ord
 from badgelink.assets.linkage.profile.contacts import is_shared, own_emails
 from badgelink.assets.linkage.profile.employers import Domains, Employers, resolve
 from badgelink.assets.linkage.profile.frequencies import Frequencies, LocalFrequencies, holdings, told_apart
-from badgelink.assets.linkage.profile.name_cuts import recut
+from badgelink.assets.linkage.profile.name_cuts import recut, whole_names
 from badgelink.assets.linkage.profile.name_order import either_order, in_order
 from badgelink.assets.linkage.profile.name_overlap import name_overlap
 from badgelink.assets.linkage.profile.named_rows import NamedRows
@@ -54,7 +54,7 @@ def learn_profile(portfolio: Portfolio, workers: Executor) -> Tables:
     respelt, spellings = Spellings.of(name_texts)
     given, surname = at(respelt, typed[0::2]), at(respelt, typed[1::2])
     mailbox, mailboxes = encoding["mailbox"].result()
-    given, surname = recut(given, surname, mailbox, spellings, mailboxes, (given, surname))
+    given, surname = recut(given, surname, mailbox, spellings, mailboxes, whole_names(given, surname))
     company, *contacts = (encoding[field].result()[0] for field in ("company", "mailbox", "domain", "phone"))
     persons = told_apart(either_order(given, surname), company, contacts)
     employer, employers, domains = resolve(

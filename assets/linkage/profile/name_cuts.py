@@ -29,21 +29,25 @@ _SHORTEST_PART, _LONGEST_PART = 2, 14  # letters before a cut. Few names are lon
 _REGISTERED, _PLAINLY_TYPED = 1 << 28, 1 << 29  # ranks above any count of names
 
 
+def whole_names(given: Array, surname: Array) -> Array:
+    """Each (first name, surname) that some row has, packed and sorted."""
+    is_whole = (given >= 0) & (surname >= 0)
+    return distinct(pack(given[is_whole], surname[is_whole]))
+
+
 def recut(
     given: Array,
     surname: Array,
     mailbox: Array,
     spellings: Spellings,
     mailboxes: Vocabulary,
-    registered: tuple[Array, Array],
+    names: Array,
 ) -> tuple[Array, Array]:
-    """The two columns, with each one-word or many-word name read as the `registered` names suggest.
+    """The two columns, with each one-word or many-word name read as the registered `whole_names` suggest.
 
     Many words take the reading of a registered name with the same letters, either way round. One word that is no
     name in itself may also be cut into any first name and any surname that are in use.
     """
-    is_whole = (registered[0] >= 0) & (registered[1] >= 0)
-    names = distinct(pack(registered[0][is_whole], registered[1][is_whole]))
     as_given, as_surname = (np.bincount(part, minlength=len(spellings)) for part in unpack(names))
     is_name = (as_given + as_surname > 0) | spellings.are_ordinary(True) | spellings.are_ordinary(False)
     is_double = spellings.parts.sizes > 0

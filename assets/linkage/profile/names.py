@@ -86,6 +86,7 @@ class Names:
         share, strangers = self.frequencies.share[names], np.maximum(self.frequencies.people[names] - 2, 0)
         return np.clip(strangers / self.frequencies.total + self._unseen(names), share / _RAREST_ALONE, share)
 
+    @cached_property
     def blocking_keys(self) -> Pool:
         """For each name, the names to file it under: itself, its parts, and what it may be a typo or nickname of."""
         (a, b), people, itself = self.spellings.neighbours, self.frequencies.people, np.arange(len(self.spellings))

@@ -20,6 +20,7 @@ from badgelink.assets.linkage.arrays.pools import Pool
 from badgelink.assets.linkage.arrays.vocabulary import Vocabulary
 from badgelink.assets.linkage.profile.employers import Domains, Employers
 from badgelink.assets.linkage.profile.frequencies import Frequencies, LocalFrequencies
+from badgelink.assets.linkage.profile.name_cuts import whole_names
 from badgelink.assets.linkage.profile.name_overlap import NameOverlap
 from badgelink.assets.linkage.profile.names import Names
 from badgelink.assets.linkage.profile.spellings import Spellings
@@ -108,10 +109,14 @@ class Records:
     def overlap(self) -> NameOverlap:
         return NameOverlap(*(self.rows[f"{part.name}_overlap"] for part in fields(NameOverlap)))
 
-    @cached_property
+    @property
     def filings(self) -> Mapping[str, Pool]:
         """For each given name and surname, the names that blocking files it under."""
-        return {part: names.blocking_keys() for part, names in self.names.items()}
+        return {part: names.blocking_keys for part, names in self.names.items()}
+
+    @cached_property
+    def whole_names(self) -> Array:
+        return whole_names(self.rows["given"], self.rows["surname"])
 
     @cached_property
     def middle_surnames(self) -> Pool:
