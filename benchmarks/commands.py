@@ -1,13 +1,42 @@
 """How long a user waits for each command, and for a run that has little or nothing to do."""
 
+import csv
 import shutil
+import time
+from pathlib import Path
+from statistics import median
 
+import badgelink
 from benchmarks.processes import BADGELINK, Cost, measure, typical
 from benchmarks.subjects import Subject, Table
+
+MATCHED, DEDUPED, RECORDS = 10_000, 5_000, 20
 
 
 def rows_of(costs: dict[str, Cost]) -> Table:
     return [(name, f"{cost.seconds:.2f}", f"{cost.gigabytes:.2f}") for name, cost in costs.items()]
+
+
+def some_rows(subject: Subject, count: int) -> Path:
+    """A file of the portfolio's registrations, drawn from all editions."""
+    path = subject.bench.folder() / "list.csv"
+    details = "first_name, last_name, email, phone, company, job_title, city, postcode, country"
+    with subject.first_run[0].read() as db:
+        db.sql(f"select {details} from registrations order by hash(registration_key) limit {count}").write_csv(
+            str(path)
+        )
+    return path
+
+
+def one_record(subject: Subject) -> float:
+    """The median seconds that `match_one` takes on an open warehouse, which the first record makes load its people."""
+    warehouse, times = badgelink.open_warehouse(subject.first_run[0].folder), []
+    with some_rows(subject, RECORDS + 1).open(encoding="utf-8", newline="") as file:
+        for record in csv.DictReader(file):
+            started = time.perf_counter()
+            warehouse.match_one(record)
+            times.append(time.perf_counter() - started)
+    return median(times[1:])
 
 
 def command_lines(subject: Subject) -> dict[str, tuple[object, ...]]:
@@ -17,17 +46,23 @@ def command_lines(subject: Subject) -> dict[str, tuple[object, ...]]:
         largest = "select person_id from registration_people group by all order by count(*) desc, person_id limit 2"
         people = [person for (person,) in db.execute(largest).fetchall()]
         scans = db.execute(
-            'select "show", edition, exhibitor, scan_id from scan_matches order by all limit 1'
+            'select "show", edition, exhibitor, scan_id, source_file from scans order by all limit 1'
         ).fetchall()
         pairs = db.execute("select left_person_id, right_person_id from review_queue order by all limit 1").fetchall()
     lines: dict[str, tuple[object, ...]] = {"explain, the largest person": ("explain", people[0])}
     for pair in pairs:
         lines["explain, a pair"] = ("explain", *pair)
-    for scan in scans:
+    for *scan, scan_file in scans:
         lines["explain, a scan"] = ("explain", "/".join(scan))
         lines["leads, one exhibitor"] = ("leads", *scan[:3], "--to", "one")
+        lines["leads, a file"] = ("leads", *scan[:2], "--file", subject.data.resolve() / scan_file, "--to", "file")
         lines["leads, an edition"] = ("leads", *scan[:2], "--to", "all")
     return lines | {
+        f"match, up to {MATCHED:,} rows": ("match", some_rows(subject, MATCHED), "--to", "known.csv"),
+        f"dedupe, up to {DEDUPED:,} rows": ("dedupe", some_rows(subject, DEDUPED), "--to", "clean.csv"),
+        "audience": ("audience", "--to", "audience"),
+        "disclose": ("disclose", people[0], "--to", "disclosure"),
+        "correct": ("correct", "pin", people[0], "--title", "Buyer"),
         "audit": ("audit",),
         "compare": ("compare", warehouse.folder),
         "decide": ("decide", "different", *people),
@@ -45,7 +80,8 @@ def commands(subject: Subject) -> Table:
         for name, words in lines.items():
             costs[name].append(measure(BADGELINK, *words, cwd=folder))
         shutil.rmtree(folder)
-    return [("command", "seconds", "peak GB"), *rows_of({name: typical(taken) for name, taken in costs.items()})]
+    rows = rows_of({name: typical(taken) for name, taken in costs.items()})
+    return [("command", "seconds", "peak GB"), *rows, ("one record, from Python", f"{one_record(subject):.2f}", "")]
 
 
 def refresh(subject: Subject) -> Table:

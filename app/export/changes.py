@@ -58,8 +58,8 @@ def _digests(db: DuckDBPyConnection, people: pa.Table) -> pa.Table:
     """A number for each person that changes with any of their details, and from which none can be read."""
     details = [name for name in people.column_names if not name.endswith("_from") and name not in _NO_DETAILS]
     given = ", ".join(f"'{name}=' || {sql_name(name)}::varchar" for name in details)
-    digest = f"md5_number(concat_ws(chr(31), {given})) % 4294967291"
-    return db.from_arrow(people).select(f"person_id, ({digest})::bigint as digest").to_arrow_table()
+    digest = f"(md5_number_lower(concat_ws(chr(31), {given})) >> 32)::uinteger"
+    return db.from_arrow(people).select(f"person_id, {digest} as digest").to_arrow_table()
 
 
 def changes_between(db: DuckDBPyConnection, last: dict[str, pa.Table], now: dict[str, pa.Table]) -> pa.Table:

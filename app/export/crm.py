@@ -5,6 +5,7 @@ import re
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
+from badgelink.app.export.tables import IN_ONE_FORM
 from badgelink.assets.fields import CONTACTS
 from badgelink.assets.intake.repeats import MADE_UP_ID
 from badgelink.assets.intake.vocabulary import USUAL, fold, meaning_of
@@ -13,25 +14,34 @@ from badgelink.assets.warehouse import has_table
 
 FILES = ("duplicates", "new", "updates")
 
-# Each field: the column of `people` that names the row behind it, and the columns by which two rows differ in it.
-_NAME = ("name_from", "given_key, surname_key")
+# A name in a CRM was checked by somebody, so no nickname or other spelling replaces it.
+_FULLER = "length({old}.given_key) = 1 and starts_with({new}.given_key, {old}.given_key) and {new}.given_key[2] != ''"
+_RENAMED = """levenshtein({new}.surname_key, {old}.surname_key) > 2 and {new}.surname_key != {old}.given_key
+    and not contains({old}.surname_key, {new}.surname_key)"""
+
+
+def _other(key: str) -> str:
+    return f"{{new}}.{key} is distinct from {{old}}.{key}"
+
+
+# Each field: the column of `people` that names the row behind it, and SQL for whether that row has another value.
 _FIELDS = {
-    "first_name": _NAME,
-    "last_name": _NAME,
-    "full_name": _NAME,
-    "email": ("email_from", "email_key"),
-    "phone": ("phone_from", "phone_key"),
-    "company": ("company_from", "stint_key"),  # another spelling of the same employer is no news
-    "job_title": ("job_title_from", "title_key"),
-    "city": ("city_from", "city_key"),
-    "postcode": ("postcode_from", "postcode_key"),
-    "country": ("country_from", "country_key"),
+    "first_name": ("name_from", _FULLER),
+    "last_name": ("name_from", _RENAMED),
+    "full_name": ("name_from", f"({_FULLER} or {_RENAMED})"),
+    "email": ("email_from", _other("email_key")),
+    "phone": ("phone_from", _other("phone_key")),
+    "company": ("company_from", _other("stint_key")),  # another spelling of the same employer is no news
+    "job_title": ("job_title_from", _other("title_key")),
+    "city": ("city_from", _other("city_key")),
+    "postcode": ("postcode_from", _other("postcode_key")),
+    "country": ("country_from", _other("country_key")),
 }
 
 # `best` is `people` as a CRM takes them. Of a person's contacts, the one that was changed last is kept.
 _SET_UP = f"""
 create or replace temp view best as
-select * replace (coalesce(e164_phone, phone) as phone, coalesce(country_name, country) as country),
+select * replace ({IN_ONE_FORM}),
     nullif(concat_ws(' ', first_name, last_name), '') as full_name,
     nullif(not has_marketing_consent and consented_editions is null
         and person_id in (select person_id from refusals where purpose = 'sharing'), false) as is_opted_out
@@ -142,11 +152,11 @@ def _updates(headings: dict[str, str]) -> str:
 
 def _is_news(field: str) -> str:
     """SQL: the contact lacks the field, or a pin or a later row differs. A row with no time is from its year's end."""
-    giver, keys = _FIELDS[field]
-    ours, its = (", ".join(f"{row}.{key}" for key in keys.split(", ")) for row in (f"{giver}_row", "entry"))
+    giver, is_other = _FIELDS[field]
+    is_other = is_other.format(new=f"{giver}_row", old="entry")
     given_at = f"coalesce({giver}_row.registered_at, make_date({giver}_row.edition_year, 12, 31))"
     is_later = f"({given_at} > entry.registered_at or entry.registered_at is null)"
-    differs = f"if({giver} is null, best.{field} != entry.{field}, [{ours}] is distinct from [{its}] and {is_later})"
+    differs = f"if({giver} is null, best.{field} != entry.{field}, {is_other} and {is_later})"
     return f"entry.contact_id = entry.kept_id and (entry.{field} is null or {differs})"
 
 

@@ -41,14 +41,12 @@ def export(
         feed = find_feed(warehouse, db, folder, feed_name, is_from_scratch)
         make_folder(folder)
 
-        def write(name: str, table: pa.Table) -> pa.Table:
+        def write(name: str, table: pa.Table) -> None:
             rows[path := folder / f"{name}.{suffix}"] = len(table)
             writes.append(writers.submit(copy_context().run, _write, table, path))  # which says where to note drafts
-            return table
 
-        queries = tables.queries(db)
-        people = write("people", db.sql(queries.pop("people")).to_arrow_table())
-        for name, query in queries.items():
+        write("people", people := tables.people(db))
+        for name, query in tables.queries(db).items():
             write(name, db.sql(query).to_arrow_table())
         write("erasures", erasures)
         for source in crm.sources(db):

@@ -6,6 +6,7 @@ A warehouse that an earlier release built lacks some columns until the next run,
 import json
 
 import pyarrow as pa
+import pyarrow.compute as pc
 from duckdb import DuckDBPyConnection
 
 from badgelink.app.audience import tables as audience
@@ -14,10 +15,8 @@ from badgelink.assets.store.erasures import erasure_times
 from badgelink.assets.text import sql_name
 from badgelink.assets.warehouse import Warehouse, edition_order, has_table
 
-_NAMED = """
-with named as (select registration_key as key, concat_ws('/', "show", edition, registration_id) as id, person_id
-    from registration_people)
-"""
+IN_ONE_FORM = "coalesce(e164_phone, phone) as phone, coalesce(country_name, country) as country"  # of `people`
+_IDS = """select registration_key, concat_ws('/', "show", edition, registration_id) from registration_people"""
 
 _REGISTRATIONS = f"""
 select person_id, r.show, r.edition, r.registration_id, badge_id, first_name, last_name, email, has_own_email,
@@ -30,9 +29,11 @@ where r.show != '{CONTACTS}'
 order by person_id, {{in_time}}, r.show, r.registration_id
 """
 
-_MERGES = f"""{_NAMED}
-select l.person_id, l.id as left_registration, r.id as right_registration, step, match_bits, match_probability
+_MERGES = f"""
+with named(key, id) as materialized ({_IDS})
+select person_id, l.id as left_registration, r.id as right_registration, step, match_bits, match_probability
 from merges join named l on l.key = left_key join named r on r.key = right_key
+join registration_people on registration_key = left_key
 order by all
 """
 
@@ -47,8 +48,8 @@ order by s.show, {in_time}, s.exhibitor, source_file, source_line
 
 
 def queries(db: DuckDBPyConnection) -> dict[str, str]:
+    """For every table but `people` and `erasures`."""
     found = {
-        "people": _people(db),
         "registrations": _registrations(db),
         "merges": _MERGES,
         "redirects": "from person_redirects order by all",
@@ -68,17 +69,18 @@ def carried_values(db: DuckDBPyConnection) -> dict[str, str]:
     return {name: f"json_extract_string(carried, '{name}')" for name in json.loads(settings).get("carry", {})}
 
 
-def _people(db: DuckDBPyConnection) -> str:
-    stored = db.table("people").columns
-    sources = [column for column in stored if column.endswith("_from")]
-    values = {column: f"people.{column}" for column in stored} | {column: f"{column}_row.id" for column in sources}
+def people(db: DuckDBPyConnection) -> pa.Table:
+    stored, columns = db.table("people").columns, "*"
     if "e164_phone" in stored:
-        values |= {"phone": "coalesce(e164_phone, phone)", "country": "coalesce(country_name, country)"}
-    shown = {name: value for name, value in values.items() if name not in ("e164_phone", "country_name", "carried")}
-    return f"""{_NAMED}
-        select {", ".join(f"{value} as {sql_name(name)}" for name, value in shown.items())} {_carried(db, stored)}
-        from people {" ".join(f"left join named {column}_row on {column}_row.key = {column}" for column in sources)}
-        order by people.person_id"""
+        columns = f"* exclude (e164_phone, country_name, carried) replace ({IN_ONE_FORM}) {_carried(db, stored)}"
+    table = db.sql(f"select {columns} from people order by person_id").to_arrow_table()
+    # All the keys are looked up at once, as a join for each column would take three times as long.
+    sources, (keys, ids) = [name for name in stored if name.endswith("_from")], db.sql(_IDS).to_arrow_table().columns
+    wanted = pa.chunked_array([chunk for name in sources for chunk in table[name].chunks], pa.int64())
+    named = ids.combine_chunks().take(pc.index_in(wanted, keys.combine_chunks()))
+    for number, name in enumerate(sources):
+        table = table.set_column(table.column_names.index(name), name, named.slice(number * len(table), len(table)))
+    return table
 
 
 def _registrations(db: DuckDBPyConnection) -> str:

@@ -37,11 +37,11 @@ Noor Garby,noor.garby@garby.example,Garby
 """,
     "contacts/crm.csv": """Contact ID,First Name,Last Name,Title,Account Name,Email,Mobile,Phone,Mailing Country,\
 Email Opt Out,Newsletter,Last Modified Date
-c-pia,Pia,Marley,Junior Buyer,Fenworth Ltd,pia.marley@fenworth.example,,,Deutschland,0,,2018-03-14
+c-pia,P.,Marley,Junior Buyer,Fenworth Ltd,pia.marley@fenworth.example,,,Deutschland,0,,2018-03-14
 c-piA,Pia,Marley,,Fenworth,pia.marley@fenworth.example,,,,0,,2016-03-14
 c-max,Max,Wickstead,Buyer,Marham,max.wickstead@marham.example,,,,1,,2018-03-14
 c-lu,Lucia,Talshaw,Purchasing Director,Norstead,lucia.talshaw@norstead.example,,,,0,Yes,2025-09-01
-c-tom,Tom,Rosdale,Buyer,Pelford,tom.rosdale@pelford.example,,,UK,0,,2024-01-01
+c-tom,Thomas,Rosdale,Buyer,Pelford,tom.rosdale@pelford.example,,,UK,0,,2024-01-01
 c-ida,Ida,Norshaw,Buyer,Kesford,ida.norshaw@kesford.example,,,,0,,2018-03-14
 c-noor,Noor,Garby,Owner,Garby,noor.garby@garby.example,,,,0,,2018-03-14
 """,
@@ -174,7 +174,7 @@ def test_the_crm_gets_its_duplicates_and_what_it_lacks_under_its_own_headings(si
 def test_the_crm_gets_only_the_fields_that_changed_by_its_own_id(site):
     assert [{k: v for k, v in row.items() if k != "person_id"} for row in site.second["crm-updates"]] == [
         {"Contact ID": "c-lu", "has_marketing_consent": "false"},
-        {"Contact ID": "c-pia", "Phone": "+491715550123", "Title": "Head of Buying"},
+        {"Contact ID": "c-pia", "First Name": "Pia", "Phone": "+491715550123", "Title": "Head of Buying"},
         {"Contact ID": "c-tom", "Email": "tom_rosdale@pelford.example"},
     ]
 

@@ -3,11 +3,13 @@ import hashlib
 from collections import defaultdict
 from dataclasses import dataclass
 
+import numpy as np
 import pyarrow as pa
 import pytest
 
 from badgelink.app.cli import main
 from badgelink.app.lists.matching import open_warehouse
+from badgelink.assets.linkage import lookup
 
 # People with a work address of their own, and a name that nobody shares.
 UNMISTAKABLE = """
@@ -85,6 +87,28 @@ def test_a_known_row_goes_to_its_own_person_whatever_comes_with_it(warehouse, bu
     own = matches.rows.drop_columns(["person_id", "match_probability", "status"])
     some = warehouse.match(own.take(list(range(40, 0, -1))))
     assert [some[40 - number] for number in range(1, 41)] == [matches[number] for number in range(1, 41)]
+
+
+def test_keeping_to_a_rows_neighbourhood_loses_no_candidate(warehouse, built, monkeypatch):
+    with built.read() as db:
+        rows = (
+            db.sql("""select first_name, last_name, email, phone, company, city, postcode from registrations
+                         order by hash(registration_id) limit 40""")
+            .to_arrow_table()
+            .to_pylist()
+        )
+    slips = [
+        lambda row: {"first_name": row["last_name"], "last_name": row["first_name"]},
+        lambda row: row | {"last_name": f"{row['last_name']}e", "email": None, "phone": None},
+        lambda row: row | {"last_name": "Newlywed", "email": None, "phone": None},
+        lambda row: row | {"first_name": "Quillon", "last_name": None},
+        lambda row: {"name": row["first_name"]},
+    ]
+    lists = [pa.Table.from_pylist([slip(row) for row in rows[n * 8 :][:8]]) for n, slip in enumerate(slips)]
+    near = [list(warehouse.match(each)) for each in lists]
+    monkeypatch.setattr(lookup, "_neighbourhood", lambda known, *_: np.arange(known.registrations))
+    assert near == [list(warehouse.match(each)) for each in lists]
+    assert all(any(match.candidates for match in matches) for matches in near[:4])
 
 
 def test_one_record_comes_with_evidence_that_adds_up(warehouse, known):
