@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 import dagster as dg
 
 from badgelink.assets.errors import BadgelinkError
+from badgelink.assets.reports.latest_audit import show_stopped_run
 from badgelink.assets.reports.precision import verdict
 from badgelink.assets.schemas.agreements import agreement_faults, rules_for
 from badgelink.assets.schemas.validation import table_faults
@@ -75,4 +76,7 @@ def _run(work: Work, keys: list[dg.AssetCheckKey]) -> Iterator[dg.AssetCheckResu
 
 def _label_faults(work: Work) -> list[str]:
     found = verdict(work.db, work.warehouse)
-    return [found.message] if found.contradicts else []
+    if not found.contradicts:
+        return []
+    show_stopped_run(work.warehouse, found)
+    return [found.message]

@@ -33,6 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from badgelink.app.audit.findings import audit_findings
     from badgelink.app.audit.sheet import read_labels
+    from badgelink.assets.reports.latest_audit import show_latest_audit
     from badgelink.assets.safeguards import read_safely, safeguard
     from badgelink.assets.warehouse import Warehouse
 
@@ -41,16 +42,17 @@ def run(args: argparse.Namespace) -> None:
     warehouse = Warehouse(args.warehouse)
     safeguard(warehouse)
     # Labels can block the run that would build the database, so they can be mended without one.
-    if args.discard:
-        print(_discard(warehouse, args.by))
-        return
-    told = [read_labels(warehouse, args.labels, args.by)] if args.labels else []
+    told = [_discard(warehouse, args.by)] if args.discard else []
+    told += [read_labels(warehouse, args.labels, args.by)] if args.labels else []
     if told and not warehouse.database.exists():
         print(*told)
         return
     with read_safely(warehouse) as db:
-        told += _ask(db, warehouse, args.draw, args.to)
-        print("\n\n".join(audit_findings(db, warehouse) + told))
+        if not args.discard:
+            told += _ask(db, warehouse, args.draw, args.to)
+            told = audit_findings(db, warehouse) + told
+        show_latest_audit(warehouse, db)
+        print("\n\n".join(told))
 
 
 def _ask(db: "DuckDBPyConnection", warehouse: "Warehouse", draw: int | None, to: Path | None) -> list[str]:

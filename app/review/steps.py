@@ -8,6 +8,7 @@ from badgelink.app.review.rows import Row
 from badgelink.app.review.screens import OutOfDate
 from badgelink.app.review.seats import Notice, Step
 from badgelink.app.review.visit import Visit, go_to
+from badgelink.assets.reports.latest_audit import show_latest_audit
 from badgelink.assets.store.claims import Claim, Decision
 from badgelink.assets.store.decisions import restore_decision, withdraw_decisions
 from badgelink.assets.store.labels import Answer, record_labels, undo_label
@@ -30,9 +31,15 @@ def decide(visit: Visit, claim: Claim, whom: str, page: str) -> None:
 
 
 def label(visit: Visit, question_id: int, answer: Answer, whom: str, page: str) -> None:
-    warehouse = visit.desk.warehouse
+    desk, warehouse = visit.desk, visit.desk.warehouse
     [label_id] = record_labels(warehouse, {question_id: answer}, visit.reviewer)
-    visit.seat.steps.append(Step("your label", page, lambda _: undo_label(warehouse, label_id)))
+    show_latest_audit(warehouse, desk.db)
+
+    def take_back(_: str) -> None:
+        undo_label(warehouse, label_id)
+        show_latest_audit(warehouse, desk.db)
+
+    visit.seat.steps.append(Step("your label", page, take_back))
     visit.seat.notice = Notice(f"Label saved: {answer}. {whom}.")
 
 

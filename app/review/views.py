@@ -9,9 +9,8 @@ from badgelink.app.review.desk import Desk, Pair
 from badgelink.app.review.differences import VALUES_SHOWN, compare, timeline
 from badgelink.app.review.rows import Row, rows_with_keys, scan_rows
 from badgelink.app.review.screens import Screen
-from badgelink.assets.reports.charts import moves
+from badgelink.assets.reports.charts import waterfall
 from badgelink.assets.reports.evidence import Evidence, pair_between, pair_evidence, scan_evidence
-from badgelink.assets.reports.svg import Scale
 from badgelink.assets.store.claims import Keys
 from badgelink.assets.store.database import open_store
 
@@ -32,9 +31,7 @@ def pair_view(desk: Desk, pair: Pair, screen: Screen) -> View:
         nearby = statuses_around(desk, frozenset().union(*screen.keys))
         view |= decisions_view(desk, [each for each in nearby if each.decision in screen.answers])
     if evidence := _evidence(desk, pair, screen):
-        steps, missing = moves(evidence)
-        x = Scale.around([*(step.end for step in steps), *desk.cut_offs.values()], 1, 99)
-        view |= {"evidence": evidence, "moves": steps, "missing": missing, "x": x, "cut_offs": desk.cut_offs}
+        view |= {"evidence": evidence, "waterfall": waterfall(evidence, desk.cut_offs)}
     return view | {"rivals": _rivals(desk, pair) if pair.queue == "scan" else []}
 
 

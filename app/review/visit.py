@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import quote, unquote
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from starlette.datastructures import QueryParams
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
@@ -26,7 +26,7 @@ _NAME_HEADER = "badgelink-reviewer"
 _YEAR = 365 * 24 * 3600
 
 _TEMPLATES = Environment(
-    loader=PackageLoader("badgelink.app.review"),
+    loader=ChoiceLoader([PackageLoader("badgelink.app.review"), PackageLoader("badgelink.assets.reports")]),
     autoescape=True,
     undefined=StrictUndefined,
     auto_reload=False,

@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from badgelink.assets.reports.evidence import Evidence
 from badgelink.assets.reports.svg import AGAINST, FOR, NEUTRAL, TOTAL, Scale, box, label, line, picture
-from badgelink.assets.text import capital, percent, signed
+from badgelink.assets.text import capital, percent
 
 _ROW = 25
 _LETTER = 7  # the width of an average letter, for deciding where to cut a label
@@ -38,8 +38,17 @@ class Move(NamedTuple):
     colour: str
 
 
-def moves(evidence: Evidence) -> tuple[list[Move], list[str]]:
-    """The prior, each part in turn and the total; and the fields that are left out because they were missing."""
+@dataclass(frozen=True)
+class Waterfall:
+    """What `evidence.html` draws."""
+
+    moves: list[Move]  # the prior, each part in turn, and the total
+    missing: list[str]  # the fields that are left out, being blank
+    cut_offs: Mapping[str, float]  # in bits, by name
+    x: Scale  # from bits to a percentage of the width
+
+
+def waterfall(evidence: Evidence, cut_offs: Mapping[str, float]) -> Waterfall:
     reached = float(evidence.prior_bits)
     steps = [Move("Starting odds", "before any evidence", 0.0, reached, NEUTRAL)]
     blank = [part for part in evidence.parts if part.level == "missing" and not part.bits]
@@ -49,35 +58,8 @@ def moves(evidence: Evidence) -> tuple[list[Move], list[str]]:
         reached += bits
     chance = f"{percent(evidence.probability)} likely the same person"
     steps.append(Move("Score", chance, 0.0, float(evidence.posterior_bits), TOTAL))
-    return steps, [part.field for part in blank]
-
-
-def waterfall(evidence: Evidence, cut_offs: Mapping[str, float] | None = None) -> Markup:
-    """The evidence's `moves` as a picture. `cut_offs` maps a name to its bits."""
-    cut_offs = cut_offs or {}
-    steps, blank = moves(evidence)
-    x = Scale.around([*(step.end for step in steps), *cut_offs.values()], 385, 650)
-    top, bottom = 20, 20 + _ROW * len(steps)
-    marks = [label(718, bottom + 11, "bits", "end", faint=True), *_axis(x, top, bottom)]
-    for name, bits in cut_offs.items():
-        side, gap = ("start", 3) if bits == max(cut_offs.values()) else ("end", -3)
-        marks += [
-            line(x(bits), 2, x(bits), bottom, NEUTRAL, dashed=True),
-            label(x(bits) + gap, 9, name, side, faint=True),
-        ]
-    for row, (field, level, start, end, colour) in enumerate(steps):
-        y, is_total = top + _ROW * (row + 0.5), row == len(steps) - 1
-        marks += [
-            label(0, y, field, bold=is_total, most=17),
-            *_wrapped(130, y, level, 38, faint=True),
-            box(x(start), x(end), y - 8, 16, colour),
-            label(718, y, signed(end - start), "end", bold=is_total),
-        ]
-    if blank:
-        note = f"Missing, and so worth nothing: {', '.join(blank)}"
-        marks += _wrapped(0, bottom + 32, note, 108, faint=True)
-    description = f"The evidence adds up to {signed(evidence.posterior_bits)} bits: {steps[-1].level}"
-    return picture(720, bottom + (46 if blank else 20), description, marks)
+    x = Scale.around([*(step.end for step in steps), *cut_offs.values()], 1, 99)
+    return Waterfall(steps, [part.field for part in blank], cut_offs, x)
 
 
 def bars(
@@ -109,19 +91,11 @@ def shares(parts: Sequence[Bar], description: str) -> Markup:
     return picture(720, 22, description, marks)
 
 
-def _wrapped(x: float, y: float, text: str, letters: int, faint: bool = False) -> list[Markup]:
+def _wrapped(x: float, y: float, text: str, letters: int) -> list[Markup]:
     """Text that is too long for its room goes on two lines of smaller type, and only then is cut."""
     if len(text) <= letters:
-        return [label(x, y, text, faint=faint)]
+        return [label(x, y, text)]
     letters = int(letters * 1.2)
     first, *rest = textwrap.wrap(text, letters) or [""]
     rows = [(y - 5.5, first), (y + 5.5, " ".join(rest))] if rest else [(y, first)]
-    return [label(x, height, words, faint=faint, size=10.5, most=letters) for height, words in rows]
-
-
-def _axis(x: Scale, top: float, bottom: float) -> list[Markup]:
-    return [
-        mark
-        for tick in x.ticks()
-        for mark in (line(x(tick), top, x(tick), bottom), label(x(tick), bottom + 11, str(tick), "middle", faint=True))
-    ]
+    return [label(x, height, words, size=10.5, most=letters) for height, words in rows]

@@ -1,24 +1,20 @@
 """The model as pictures: what evidence is worth, how much is needed, and how the compared pairs scored."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import groupby
+from operator import itemgetter
 
 from duckdb import DuckDBPyConnection
 from markupsafe import Markup
 
-from badgelink.assets.linkage.model.bits import bits, log_odds
+from badgelink.assets.linkage.model.bits import log_odds
 from badgelink.assets.reports.charts import Bar, bars, colour_of
 from badgelink.assets.reports.svg import AGAINST, DOUBT, FOR, NEUTRAL, TOTAL, Scale, box, label, line, picture
 from badgelink.assets.text import capital, counted, percent, signed
 
 SURE = 0.99
 _LOWEST, _HIGHEST = -20, 40  # scores beyond these share the outermost bars
-_FREQUENCIES: dict[str, tuple[str, str, Callable[[str], str]]] = {
-    "surname": ("surname_frequencies", "surname_key", str.title),
-    "employer": ("employer_frequencies", "company", str),
-}
 _OUTCOME_COLOURS = {"merged": FOR, "review": DOUBT, "apart": NEUTRAL, "overruled": AGAINST}
 
 
@@ -66,55 +62,43 @@ def priors(db: DuckDBPyConnection) -> dict[str, Markup]:
     }
 
 
-def common_values(db: DuckDBPyConnection, comparison: str) -> Markup | None:
-    """The bits for agreeing on each of the ten commonest values, beside one weight for all values and a rare one.
-
-    A value that only one person has is never named.
-    """
-    table, column, spelt = _FREQUENCIES[comparison]
-    agreement = db.execute(
-        """
-        select m from match_weights join model_fits using (model)
-        where comparison = ? and level = 1 and pairs > 0 order by model = 'scan', pairs desc, model limit 1
-        """,
-        [comparison],
-    ).fetchall()
-    values = db.execute(f"select {column}, people, frequency from {table} order by 2 desc, 1 limit 10").fetchall()
-    if not agreement or not values:
-        return None
-    [(m,)] = agreement
-    [(fewest, rarest, u)] = db.execute(
-        f"select min(people), min(frequency), sum(frequency ** 2) from {table}"
-    ).fetchall()
-    rows = [
-        *((f"{spelt(name)} ({people:,})", bits(m, share), TOTAL) for name, people, share in values if people > 1),
-        ("One weight for all", bits(m, u), NEUTRAL),
-        (f"A rare one ({fewest:,})", bits(m, rarest), FOR),
-    ]
-    return bars([Bar(name, worth, signed(worth), colour) for name, worth, colour in rows], "Bits by value", names=215)
+def estimates_of_m(db: DuckDBPyConnection) -> dict[str, list[dict]]:
+    """By model, the most used first: each level that any of the three routes has measured."""
+    rows = db.sql("""
+        select model, field, level_name, m, source, m_bootstrap, m_em, m_labels
+        from match_weights join model_fits using (model)
+        where pairs > 0 and level > 0 and coalesce(m_bootstrap, m_em, m_labels) is not null
+        order by pairs desc, model, max(bits) over (partition by model, field) desc, field, level
+    """)
+    return {model: list(levels) for model, levels in groupby(rows.to_arrow_table().to_pylist(), itemgetter("model"))}
 
 
-def scores(db: DuckDBPyConnection, merge_at: float, review_at: float) -> Markup | None:
-    """Pairs by score. The height is logarithmic, or the few doubtful pairs would not show at all."""
+def scores(db: DuckDBPyConnection, merge_at: float, review_at: float) -> dict[str, Markup]:
+    """Pairs by score, drawn `broad` and, for a phone, `narrow`."""
     rows = db.execute(f"""
         select least(greatest(floor(match_bits::double), {_LOWEST}), {_HIGHEST})::int, count(*), mode(outcome)
         from scored_pairs where outcome != 'superseded' group by all order by all
     """).fetchall()
-    if not rows:
-        return None
+    widths = {"broad": 940, "narrow": 400} if rows else {}
+    return {name: _histogram(rows, {"review": review_at, "merge": merge_at}, width) for name, width in widths.items()}
+
+
+def _histogram(rows: list[tuple[int, int, str]], chances: dict[str, float], width: int) -> Markup:
+    """The height is logarithmic, or the few doubtful pairs would not show at all."""
+    right = width - 10
     powers = math.floor(math.log10(max(count for _, count, _ in rows))) + 1
-    x, y = Scale(_LOWEST, _HIGHEST + 1, 72, 930), Scale(-0.3, powers, 210, 34)
-    marks = [label(x(tick), 223, str(tick), "middle", faint=True) for tick in x.ticks(14)]
-    marks += [label(500, 243, "score in bits", "middle", faint=True), label(64, 12, "pairs", "end", faint=True)]
+    x, y = Scale(_LOWEST, _HIGHEST + 1, 72, right), Scale(-0.3, powers, 210, 34)
+    marks = [label(x(tick), 223, str(tick), "middle", faint=True) for tick in x.ticks(width // 60)]
+    marks += [label(width / 2 + 30, 243, "score in bits", "middle", faint=True), label(0, 12, "pairs", faint=True)]
     for power in range(powers + 1):
-        marks += [line(72, y(power), 930, y(power)), label(64, y(power), f"{10**power:,}", "end", faint=True)]
+        marks += [line(72, y(power), right, y(power)), label(64, y(power), f"{10**power:,}", "end", faint=True)]
     for score, count, outcome in rows:
         top, tip = y(math.log10(count)), f"{counted(count, 'pair')} from {score} bits"
-        marks.append(box(x(score) + 1, x(score + 1) - 1, top, round(210 - top, 1), _OUTCOME_COLOURS[outcome], tip))
-    for name, chance, side, gap in [("review", review_at, "end", -5), ("merge", merge_at, "start", 5)]:
+        marks.append(box(x(score) + 0.5, x(score + 1) - 0.5, top, round(210 - top, 1), _OUTCOME_COLOURS[outcome], tip))
+    for (name, chance), (side, gap) in zip(chances.items(), [("end", -5), ("start", 5)], strict=True):
         at = x(min(max(log_odds(chance), _LOWEST), _HIGHEST))
         marks += [line(at, 4, at, 210, TOTAL, dashed=True), label(at + gap, 12, f"{name} from {percent(chance)}", side)]
-    return picture(940, 254, "How the compared pairs scored, with both cut-offs", marks)
+    return picture(width, 254, "How the compared pairs scored, with both cut-offs", marks)
 
 
 def cut_offs(merge_at: float, review_at: float) -> dict[str, float]:

@@ -33,7 +33,11 @@ def _with_code(message: str) -> Markup:
     return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(message))))
 
 
+def render(template: str, **facts: object) -> str:
+    return _templates().get_template(template).render(facts)
+
+
 def write_page(template: str, path: Path, **facts: object) -> None:
-    page = _templates().get_template(template).render(facts)
+    page = render(template, **facts)
     with replacing(path) as draft:
         draft.write_text(page, encoding="utf-8")

@@ -5,23 +5,29 @@ The page names no person, so that it can be passed on. Ids lead to the details t
 
 from collections import Counter
 from dataclasses import dataclass
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 from markupsafe import Markup
 
 from badgelink.assets.reports import model_charts
-from badgelink.assets.reports.charts import Bar, bars, waterfall
+from badgelink.assets.reports.charts import Bar, Waterfall, bars, waterfall
 from badgelink.assets.reports.evidence import pair_evidence
+from badgelink.assets.reports.latest_audit import audit_section
 from badgelink.assets.reports.pages import write_page
 from badgelink.assets.reports.summary import Summary
 from badgelink.assets.reports.svg import DOUBT, FOR, NEUTRAL, TOTAL
+from badgelink.assets.reports.value_charts import value_charts
 from badgelink.assets.text import counted
 
 REPORT_INPUTS = (
-    *("run_info", "source_files", "rejected_rows", "surname_frequencies", "employer_frequencies"),
+    *("run_info", "source_files", "rejected_rows", "surname_frequencies"),
     *("blocking_rules", "match_weights", "model_fits", "scored_pairs", "merges", "dependence_audit"),
     *("decision_conflicts", "registration_people", "review_queue", "scan_matches"),
+    *("edition_attendance", "audience_estimates", "registrations"),
+    *("companies", "registration_companies", "employments"),
 )
 
 # Each example is the pair of that outcome whose score is nearest to these bits.
@@ -32,6 +38,13 @@ _EXAMPLES = [
     ("A pair left apart", "apart", -6),
 ]
 _OVERSTATED_SHOWN = 10
+_EDITIONS = """
+select a.*, expected, low, high from edition_attendance a
+left join (from audience_estimates where measure = 'visitors') using ("show", edition)
+qualify position > max(position) over (partition by "show") - 6
+order by "show", position
+"""
+_LATEST_SCANNED = 'select "show", edition from scan_matches order by edition desc, "show" limit 1'
 _REMEDIES = {"none": "left alone", "combine": "weighed as one", "drop": "copy dropped", "mixture": "allowed for"}
 
 
@@ -39,7 +52,7 @@ _REMEDIES = {"none": "left alone", "combine": "weighed as one", "drop": "copy dr
 class Example:
     title: str
     ids: list[str]
-    chart: Markup
+    waterfall: Waterfall
 
 
 def write_report(db: DuckDBPyConnection, summary: Summary, path: Path) -> None:
@@ -49,14 +62,18 @@ def write_report(db: DuckDBPyConnection, summary: Summary, path: Path) -> None:
         "report.html",
         path,
         summary=summary,
+        audit_section=audit_section(summary.verdict),
+        shows=_shows(db),
+        scanned=db.execute(_LATEST_SCANNED).fetchall(),
+        companies=len(db.table("companies")),
         loyalty=_loyalty(summary),
         largest=_largest(summary),
         scores=model_charts.scores(db, summary.merge_at, summary.review_at),
         weights=model_charts.weights(db),
         priors=model_charts.priors(db),
         sure=model_charts.SURE,
-        surnames=model_charts.common_values(db, "surname"),
-        employers=model_charts.common_values(db, "employer"),
+        values={field: charts for field in ("surname", "employer") if (charts := value_charts(db, field))},
+        estimates=model_charts.estimates_of_m(db),
         examples=_examples(db, summary),
         rules=rules,
         rule_cost=_rule_chart(rules, "pairs", NEUTRAL),
@@ -68,6 +85,11 @@ def write_report(db: DuckDBPyConnection, summary: Summary, path: Path) -> None:
 
 def _records(db: DuckDBPyConnection, query: str) -> list[dict]:
     return db.sql(query).to_arrow_table().to_pylist()
+
+
+def _shows(db: DuckDBPyConnection) -> dict[str, list[dict]]:
+    """Each show's last six editions."""
+    return {show: list(editions) for show, editions in groupby(_records(db, _EDITIONS), itemgetter("show"))}
 
 
 def _loyalty(summary: Summary) -> Markup:
@@ -113,4 +135,4 @@ def _overstated(audit: list[dict]) -> Markup:
         return Bar(name, overstated_bits, f"{overstated_bits:.2f}, {_REMEDIES[remedy]}", colour)
 
     rows = [bar(**row) for row in audit[:_OVERSTATED_SHOWN]]
-    return bars(rows, "The bits that a plain sum would overstate", width=720, names=230)
+    return bars(rows, "The bits that a plain sum would overstate", names=190)

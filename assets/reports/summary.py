@@ -15,6 +15,8 @@ _LARGEST = 10
 _FIGURES = f"""
     select version, built_at, merge_at, review_at, files.*, (select count(*) from review_queue) as doubtful_pairs,
         (select count(*) from registration_people where "show" = '{CONTACTS}') as contacts,
+        (select count(distinct hash(person_id, "show", edition)) from registration_people where "show" != '{CONTACTS}')
+            as people_at_editions,
         (select count(*) from people where registration_count = 0) as unregistered_people
     from run_info, (
         select
@@ -62,6 +64,7 @@ class Summary:
     rows_set_aside: int
     people_by_size: dict[int, int]  # how many people have each number of registrations
     largest: list[tuple[str, int]]  # person ids, with their number of registrations
+    people_at_editions: int  # each person counted once for each edition
     doubtful_pairs: int
     contacts: int
     unregistered_people: int  # known only as contacts, and not among `people`
@@ -80,8 +83,13 @@ class Summary:
 
     @property
     def duplicates(self) -> int:
-        """Registrations beyond each person's first."""
-        return self.registrations - self.people
+        """Registrations beyond a person's first at one edition."""
+        return self.registrations - self.people_at_editions
+
+    @property
+    def returns(self) -> int:
+        """The editions that people registered for beyond their first."""
+        return self.people_at_editions - self.people
 
     @property
     def questions(self) -> int:
@@ -97,16 +105,16 @@ def summarise(db: DuckDBPyConnection, warehouse: Warehouse) -> Summary:
         people_by_size={size: people for size, people, _ in sizes},
         largest=[(person, size) for size, _, some in reversed(sizes) for person in some][:_LARGEST],
         scans={status: scans.get(status, 0) for status in ("matched", "review", "unmatched")},
-        verdict=_with_weak_point(db, verdict(db, warehouse)),
+        verdict=verdict_in_full(db, warehouse),
         notices=notices(db),
         layouts=[Layout(*layout) for layout in db.execute(_LAYOUTS).fetchall()],
     )
 
 
-def _with_weak_point(db: DuckDBPyConnection, found: Verdict) -> Verdict:
+def verdict_in_full(db: DuckDBPyConnection, warehouse: Warehouse) -> Verdict:
     """Until labels measure the precision, say for which merges the model's own estimate is least to be trusted."""
-    [(unconfirmed,)] = db.execute(_UNCONFIRMED).fetchall()
-    if found.precision or not unconfirmed:
+    found = verdict(db, warehouse)
+    if found.precision or not (unconfirmed := db.execute(_UNCONFIRMED).fetchall()[0][0]):
         return found
     doubt = f"Mistakes are likeliest in the {counted(unconfirmed, 'merge')} with no employer, email or phone in common."
     return replace(found, message=f"{found.message} {doubt}")
@@ -133,15 +141,16 @@ def _figures(summary: Summary) -> list[tuple[str, str]]:
     rows = [
         (summary.registrations, "registration", "registrations", f" in {scope}"),
         (summary.people, "person", "people", ""),
-        (summary.duplicates, "duplicate", "duplicates", " merged"),
+        (summary.returns, "return", "returns", " to another edition or show"),
+        (summary.duplicates, "duplicate", "duplicates", " merged within an edition"),
         (summary.questions, "question", "questions", " for `badgelink review`" if summary.questions else " for review"),
     ]
     if scans := sum(summary.scans.values()):
         fates = ": {matched:,} matched, {review:,} in review, {unmatched:,} unmatched".format(**summary.scans)
-        rows.insert(3, (scans, "scan", "scans", fates))
+        rows.insert(-1, (scans, "scan", "scans", fates))
     if summary.contacts:
         others = (
             f", among them {counted(summary.unregistered_people, 'more person', 'more people')} who never registered"
         )
-        rows.insert(3, (summary.contacts, "contact", "contacts", others))
+        rows.insert(-1, (summary.contacts, "contact", "contacts", others))
     return [(f"{count:,}", (one if count == 1 else many) + rest) for count, one, many, rest in rows]

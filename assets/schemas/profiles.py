@@ -144,7 +144,18 @@ class DependenceAudit(Table):
         ge=0, le=1, description="How often the second agrees when the first does, for one person."
     )
     agree_given_non_match: float = Field(ge=0, le=1, description="The same for two people.")
-    overstated_bits: float = Field(ge=-50, le=50, description="What a plain sum would overstate when both agree.")
+    overstated_bits: float = Field(
+        ge=-50,
+        le=50,
+        description="What a plain sum would overstate when both agree: log2(m_first / u_first) + "
+        "log2(m_second / u_second) - log2(m_both / u_both). Zero where `is_thin`.",
+    )
+    m_first: float = Field(ge=0, le=1, description="How often the first field agrees, for one person.")
+    m_second: float = Field(ge=0, le=1, description="How often the second does.")
+    m_both: float = Field(ge=0, le=1, description="How often both do.")
+    u_first: float = Field(ge=0, le=1, description="How often the first field agrees, for two people.")
+    u_second: float = Field(ge=0, le=1, description="How often the second does.")
+    u_both: float = Field(ge=0, le=1, description="How often both do.")
     remedy: str = Field(isin=["none", "combine", "drop", "mixture"], description="What the model does.")
     reason: str = Field(description="Why.")
     is_thin: bool = Field(

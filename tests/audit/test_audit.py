@@ -45,6 +45,8 @@ def test_a_sheet_is_drawn_labelled_and_reported_on(audit, warehouse_copy, tmp_pa
     assert "Recall:" in report
     assert "own estimate" not in report
     assert "Still to label" not in report
+    assert "from 200 labels" in warehouse_copy.report.read_text()
+    assert "own estimate" not in warehouse_copy.report.read_text()
     with warehouse_copy.read() as db:
         population = len(audit_frame(db).pairs())
     assert sum(labels.current_labels(warehouse_copy)["weight"].to_pylist()) == pytest.approx(population)
@@ -144,6 +146,7 @@ def test_labels_that_contradict_the_model_block_a_run_until_the_remedy_is_taken(
     assert "contradict the model" in blocked.stderr
     assert "badgelink audit --discard" in blocked.stderr
     assert not warehouse_copy.database.exists()
+    assert "The labels stopped the latest run" in warehouse_copy.report.read_text()
 
     assert "200 labels" in audit("--discard").stdout
     assert "the model's own estimate" in badgelink("run", portfolio.data, cwd=tmp_path).stdout

@@ -100,6 +100,11 @@ def dependence_table(findings: Sequence[Finding]) -> pa.Table:
             "agree_given_match": np.array([each.matches.second_given_first for each in findings]),
             "agree_given_non_match": np.array([each.non_matches.second_given_first for each in findings]),
             "overstated_bits": np.array([each.overstated_bits for each in findings]),
+            **{
+                f"{rate}_{part}": np.array([getattr(getattr(each, pairs), part) for each in findings])
+                for rate, pairs in (("m", "matches"), ("u", "non_matches"))
+                for part in ("first", "second", "both")
+            },
             "remedy": pa.array([each.remedy for each in findings], pa.string()),
             "reason": pa.array([each.reason for each in findings], pa.string()),
             "is_thin": np.array([each.is_thin for each in findings], dtype=bool),
