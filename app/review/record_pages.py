@@ -26,7 +26,7 @@ def decisions(visit: Visit) -> Response:
         made = all_decisions(store)
     found = statuses(visit.desk.warehouse, visit.desk.db, made)
     found.sort(key=lambda s: (not s.needs_attention, -s.decision.decision_id))
-    shown, paging = _paged(visit, found)
+    shown, paging = paged(visit, found)
     totals = Counter(each.state for each in found)
     return visit.page("decisions.html", "decisions", totals=totals, **paging, **decisions_view(visit.desk, shown))
 
@@ -35,7 +35,7 @@ def labels(visit: Visit) -> Response:
     sample = visit.desk.sample
     pairs = {pair.question_id: pair for pair in sample.pairs.values()}
     given = [(label, pairs[number]) for number, label in sample.labels.items() if number in pairs]
-    shown, paging = _paged(visit, given)
+    shown, paging = paged(visit, given)
     rows = [(label, Pair("audit", pair.left_key, pair.right_key), *sample.rows_of(pair)) for label, pair in shown]
     return visit.page("labels.html", "labels", totals=Counter(each.answer for each, _ in given), labels=rows, **paging)
 
@@ -57,7 +57,7 @@ def sign(visit: Visit) -> Response:
     return go_to(visit.came_from)
 
 
-def _paged(visit: Visit, entries: Sequence[_Entry]) -> tuple[Sequence[_Entry], View]:
+def paged(visit: Visit, entries: Sequence[_Entry]) -> tuple[Sequence[_Entry], View]:
     start = min(visit.numbers("from"), default=0)
     end = start + _PER_PAGE
     return entries[start:end], {"more_from": end if len(entries) > end else None}

@@ -11,7 +11,7 @@ from starlette.middleware import Middleware
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from badgelink.app.review import people_pages, queue_pages, record_pages, steps
+from badgelink.app.review import correction_pages, people_pages, queue_pages, record_pages, steps
 from badgelink.app.review.desk import Desk
 from badgelink.app.review.guard import OwnPageOnly
 from badgelink.app.review.visit import endpoint
@@ -33,6 +33,12 @@ _PAGES = [
     ("GET", "/decisions", record_pages.decisions),
     ("POST", "/decisions", record_pages.withdraw),
     ("GET", "/labels", record_pages.labels),
+    ("GET", "/corrections", correction_pages.corrections),
+    ("POST", "/corrections", correction_pages.withdraw),
+    ("GET", "/companies", correction_pages.companies),
+    ("POST", "/companies", correction_pages.regroup),
+    ("GET", "/pins/{id}", correction_pages.pins),
+    ("POST", "/pins/{id}", correction_pages.pin),
     ("POST", "/reviewer", record_pages.sign),
 ]
 

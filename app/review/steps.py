@@ -8,6 +8,7 @@ from badgelink.app.review.rows import Row
 from badgelink.app.review.screens import OutOfDate
 from badgelink.app.review.seats import Notice, Step
 from badgelink.app.review.visit import Visit, go_to
+from badgelink.assets.errors import BadgelinkError
 from badgelink.assets.reports.latest_audit import show_latest_audit
 from badgelink.assets.store.claims import Claim, Decision
 from badgelink.assets.store.decisions import restore_decision, withdraw_decisions
@@ -52,7 +53,7 @@ def withdraw(visit: Visit, decision: Decision, page: str) -> None:
     visit.seat.notice = Notice(f"Withdrew decision {number}.")
 
 
-def refuse(visit: Visit, why: OutOfDate, page: str) -> None:
+def refuse(visit: Visit, why: BadgelinkError, page: str) -> None:
     """A refusal counts as a step, or a hasty Undo would reach back to an unrelated one."""
     visit.seat.steps.append(Step("nothing, as that answer was not saved", page, lambda _: None))
     visit.seat.notice = Notice(f"Not saved. {why}", is_warning=True, link=page)

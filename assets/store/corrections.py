@@ -91,6 +91,13 @@ def withdraw_corrections(warehouse: Warehouse, numbers: Collection[int], by: str
         )
 
 
+def restore_correction(warehouse: Warehouse, number: int) -> None:
+    """Undo a withdrawal. The correction keeps its number, and so its place among the others."""
+    with open_store(warehouse) as store:
+        restore = "update corrections set withdrawn_by = null, withdrawn_at = null where correction_id = ?"
+        store.execute(restore, [number])
+
+
 def forget_pins(store: Connection, person_ids: Iterable[str]) -> None:
     """Delete these people's pins, and the record of those that were withdrawn."""
     store.executemany("delete from corrections where person_id = ?", [(each,) for each in person_ids])
