@@ -11,18 +11,20 @@ import psutil
 
 from benchmarks import commands, servers, versus
 from benchmarks.hostile import hostile
+from benchmarks.intervals import intervals
 from benchmarks.subjects import Bench, Subject, Table
 
 PARTS: dict[str, Callable[[Subject], Table]] = {
     "alone": versus.alone,
     "versus": versus.versus,
     "calibration": versus.calibration,
+    "intervals": intervals,
     "commands": commands.commands,
     "refresh": commands.refresh,
     "dagster": servers.dagster,
     "review": servers.review,
 }
-USUAL_PARTS = ["versus", "calibration", "commands", "refresh", "dagster", "review", "hostile"]
+USUAL_PARTS = ["versus", "calibration", "intervals", "commands", "refresh", "dagster", "review", "hostile"]
 USUAL_ROWS = [60_000, 1_000_000]
 
 

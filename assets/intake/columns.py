@@ -8,7 +8,7 @@ from pathlib import Path
 from badgelink.assets.errors import BadgelinkError
 from badgelink.assets.fields import NAMES, SETTINGS_FILE
 from badgelink.assets.intake.grid import Sheet
-from badgelink.assets.intake.standing import arrivals_in
+from badgelink.assets.intake.standing import CHECK_IN_FIELDS, arrivals_in
 from badgelink.assets.intake.vendors import own_meanings
 from badgelink.assets.intake.vocabulary import HEADINGS, USUAL, fold, folded, meaning_of, sense_of
 
@@ -64,7 +64,7 @@ def understand(path: Path, sheet: Sheet, kind: str, wishes: Wishes) -> Layout:
 
 def _is_overruled(field: str, wishes: Wishes) -> bool:
     """With `checked_in_at` turned off, no other column of check-ins is read either."""
-    return wishes.named.get("checked_in_at") == "" and field.startswith(("check", "no_show"))
+    return wishes.named.get("checked_in_at") == "" and field in CHECK_IN_FIELDS
 
 
 def _find(path: Path, sheet: Sheet, heading: str) -> int | None:

@@ -20,6 +20,7 @@ _TOPICS = {
     "no_show": _OF_A_MARK,
 }
 _ARRIVALS = ("checked_in", "checked_in_at", "joined_at")
+CHECK_IN_FIELDS = (*_ARRIVALS, "checked_in_by_day", "check_in_lists", "no_show")
 
 
 def read_standing(

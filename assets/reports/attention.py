@@ -16,7 +16,7 @@ class Notice:
 
 
 def notices(db: DuckDBPyConnection) -> list[Notice]:
-    finders = (_files, _rows, _lone_scans, _edition_order, _decisions, _model, _extras, _titles)
+    finders = (_files, _rows, _lone_scans, _edition_order, _unrecorded, _decisions, _model, _extras, _titles)
     return [notice for find in finders for notice in find(db)]
 
 
@@ -70,6 +70,13 @@ def _edition_order(db: DuckDBPyConnection) -> Iterator[Notice]:
             f"Neither dates nor names tell the order of {listed(editions)} at {show}, so they have no returners and no "
             f'retention. In the settings, under [shows."{show}"], list them as `order = [...]`, the earliest first.'
         )
+
+
+def _unrecorded(db: DuckDBPyConnection) -> Iterator[Notice]:
+    editions = """select concat_ws('/', "show", edition), unrecorded_people from edition_attendance"""
+    if found := db.execute(f"{editions} where unrecorded_people > 0 order by all").fetchall():
+        details = [f"{edition}: {counted(people, 'person', 'people')}" for edition, people in found]
+        yield Notice("Check-ins are recorded for only part of an edition, and the rest count as no visitors.", details)
 
 
 def _decisions(db: DuckDBPyConnection) -> Iterator[Notice]:

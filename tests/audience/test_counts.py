@@ -77,6 +77,7 @@ def holds(db, edition, **expected):
 def test_visitors_came_and_do_not_work_there(db):
     holds(db, "expo/2024", basis="came", visitors=2, no_shows=1, working_people=1, returning_visitors=0)
     holds(db, "expo/2025", visitors=3, no_shows=0, working_people=1, unrecorded_people=1)
+    assert [notice.details for notice in attention._unrecorded(db)] == [["expo/2025: 1 person"]]
 
 
 def test_a_no_show_or_an_exhibitor_who_comes_next_time_is_a_first_timer(db):

@@ -44,6 +44,8 @@ def test_columns_are_known_by_their_values(read):
     [
         {"Badge printed": "Yes|No"},
         {"Arrival scan": "2025-03-15 09:05|"},
+        {"Checked in 12.05.2025": "Yes|No"},
+        {"Zugang": "|".join(f"13.05.2025 09:0{n}" for n in range(8)) + "|"},
         {"Expo 2024": "Attended|No show"},
         {"Hall A": "Attended|No show", "Hall B": "No show|Attended"},
         {"Status": "Confirmed|Confirmed", "Booking": "Paid|Refunded"},
@@ -51,7 +53,7 @@ def test_columns_are_known_by_their_values(read):
 )
 def test_a_column_in_doubt_is_noted_and_not_read(read, columns):
     result = read(listing(**columns))
-    assert (result["is_checked_in"], result["is_cancelled"]) == ([None] * 2, [False] * 2)
+    assert (set(result["is_checked_in"]), set(result["is_cancelled"])) == ({None}, {False})
     assert f"{list(columns)[-1]!r} may hold" in result.notes
 
 
@@ -63,6 +65,7 @@ def test_an_answer_to_an_invitation_is_no_check_in(read):
 def test_other_questions_are_left_in_peace(read):
     result = read(listing(Attendance="In person|Online", Vegan="Yes|No", **{"Attended before?": "Yes|No"}))
     assert (result["is_checked_in"], result.notes) == ([None] * 2, "")
+    assert read(listing(**{"Checked in": "Yes|No", "Badge printed": "Yes|Yes"})).notes == ""
 
 
 def test_a_check_in_that_is_not_understood_is_no_absence(read):
