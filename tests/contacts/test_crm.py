@@ -45,6 +45,7 @@ c-tom,Thomas,Rosdale,Buyer,Pelford,tom.rosdale@pelford.example,,,UK,0,,2024-01-0
 c-ida,Ida,Norshaw,Buyer,Kesford,ida.norshaw@kesford.example,,,,0,,2018-03-14
 c-noor,Noor,Garby,Owner,Garby,noor.garby@garby.example,,,,0,,2018-03-14
 """,
+    "contacts/mail.csv": "ID,Email\nm-1,tom.rosdale@pelford.example\nm-2,Tom.Rosdale@pelford.example\n",
 }
 NEXT_YEAR = f"""{HEADINGS},Interests
 ann,Ann,Lorton,ann.lorton@roswick.example,Roswick Foods,Purchasing Director,,,No,,,2026-03-14,Films
@@ -105,7 +106,7 @@ def test_contacts_are_linked_and_are_no_attendance(site):
     assert (site.people["pia"]["registration_count"], site.people["pia"]["first_year"]) == ("1", "2025")
     assert site.people["c-noor"]["registration_count"] == "0" and "first_year" not in site.people["c-noor"]
     summary = (site.folder / "summary").read_text()
-    assert all(words in summary for words in ("8  registrations in 1 edition of 1 show", "8  people", "7  contacts"))
+    assert all(words in summary for words in ("8  registrations in 1 edition of 1 show", "8  people", "9  contacts"))
     with site.warehouse.read() as db:
         assert db.sql("select edition, people from edition_attendance order by 1").fetchall() == [
             ("2025", 6),
@@ -119,6 +120,10 @@ def test_contacts_are_linked_and_are_no_attendance(site):
         ).fetchall()
         holding = {name for (name,) in tables if db.sql(f"""from {name} where "show" = 'contacts'""").fetchall()}
     assert holding == {"registrations", "registration_people", "source_files", "rejected_rows"}
+
+
+def test_a_bare_address_is_its_owner_however_often_it_is_listed(site):
+    assert site.ids["m-1"] == site.ids["m-2"] == site.ids["tom"]
 
 
 def test_a_contact_gives_no_evidence_of_shows_or_timing(site):

@@ -88,7 +88,8 @@ def learn_profile(portfolio: Portfolio, workers: Executor) -> Tables:
     named = NamedRows(given, surname, codes["suffix"], mailbox, givens, surnames, texts["mailbox"])
     learning = workers.submit(learn_nicknames, named, email)
     is_blank = portfolio.column("is_blank").to_numpy().take(order)
-    is_placeholder = have_made_up_names(named, stand_ins) | are_unnamed_seats(named, is_blank, email, codes["edition"])
+    is_seat = are_unnamed_seats(named, is_blank, email, codes["edition"], is_contact=codes["show"] < 0)
+    is_placeholder = have_made_up_names(named, stand_ins) | is_seat
     givens = replace(givens, learnt_variants=learning.result())
 
     real_given, real_surname = np.where(is_placeholder, MISSING, (given, surname))

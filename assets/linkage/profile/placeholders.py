@@ -35,10 +35,11 @@ def have_made_up_names(named: NamedRows, stand_ins: Array) -> Array:
     return result
 
 
-def are_unnamed_seats(named: NamedRows, is_blank: Array, email: Array, editions: Array) -> Array:
+def are_unnamed_seats(named: NamedRows, is_blank: Array, email: Array, editions: Array, is_contact: Array) -> Array:
     """Rows with no usable name, other than the address's owner leaving the name blank.
 
     The owner needs only one seat, so a blank row beside another with its address and edition is somebody else's.
+    A list of contacts has no seats.
     """
     seats = combine(email, editions)
-    return (named.given < 0) & (named.surname < 0) & ~(is_blank & (np.bincount(seats)[seats] == 1))
+    return (named.given < 0) & (named.surname < 0) & ~(is_blank & (is_contact | (np.bincount(seats)[seats] == 1)))

@@ -55,6 +55,27 @@ unit_tests:
         no news,marketing,2026,
         row gone,sharing,2024,
 
+  - name: a_contacts_refusal_reaches_the_owner_of_its_address
+    model: refusals
+    given:
+      - input: ref('registrations')
+        format: csv
+        rows: |
+          registration_key,is_contact,email_key,answered_at,has_marketing_consent
+          1,true,ann@a.example,2026-06-01 00:00:00,false
+          2,false,ann@a.example,,
+          3,false,ann@a.example,,
+      - input: source('identity', 'registration_people')
+        format: csv
+        rows: |
+          registration_key,person_id,has_own_email
+          1,contact,false
+          2,owner,true
+          3,booked by her,false
+      - {input: "source('identity', 'remembered_refusals')", rows: []}
+    expect:
+      rows: [{person_id: contact, refusal_year: 2026}, {person_id: owner, refusal_year: 2026}]
+
   - name: only_a_later_no_withdraws_a_yes
     model: standing_consents
     given:

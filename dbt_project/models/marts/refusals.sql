@@ -1,9 +1,20 @@
-with answers as (
-    select people.person_id, edition_year, greatest(answered_at, registered_at) as refused_at,
+with refusing as (
+    select people.person_id, is_contact, email_key, edition_year, greatest(answered_at, registered_at) as refused_at,
         has_consent as sharing, has_marketing_consent as marketing
     from {{ ref('registrations') }}
     join {{ source('identity', 'registration_people') }} as people using (registration_key)
     where not has_consent or not has_marketing_consent
+),
+
+-- A CRM keeps its opt-outs by address, so one also holds for the address's owner where the two were not linked.
+answers as (
+    from refusing
+    union all
+    select refusing.* replace (people.person_id as person_id)
+    from refusing
+    join {{ ref('registrations') }} as owned using (email_key)
+    join {{ source('identity', 'registration_people') }} as people using (registration_key)
+    where refusing.is_contact and has_own_email
 ),
 
 said as (
