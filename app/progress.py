@@ -17,6 +17,7 @@ _STAGES = {  # by group of assets
     "scans": "Matching scans",
     "marts": "Building people and marts",
     "report": "Publishing",
+    "retention": "Applying the retention period",
 }
 _WIDTH = max(map(len, _STAGES.values()))
 

@@ -9,9 +9,11 @@ import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
 from badgelink.assets.intake.chronology import Clues, Span, in_order
-from badgelink.assets.schemas.editions import Editions
+from badgelink.assets.schemas.editions import Editions, PastAttendances
 from badgelink.assets.schemas.tables import arrow_schema
 from badgelink.assets.settings import Show
+from badgelink.assets.store.database import open_store
+from badgelink.assets.store.retention.closed import Closed, closed_editions, past_attendances
 from badgelink.assets.working.steps import Tables, table_asset
 from badgelink.assets.working.work import Work
 
@@ -31,19 +33,34 @@ countries as (
     from (select "show", edition, country_key, count(*) as rows from registrations group by all)
     where country_key is not null group by all
 )
-from totals left join countries using ("show", edition) order by "show"
+from totals left join countries using ("show", edition)
 """
 
 
-@table_asset(Editions, parents=["registrations"], group="staging", uses=["shows"])
+@table_asset(Editions, PastAttendances, parents=["registrations"], group="staging", uses=["shows", "erasures"])
 def editions(work: Work) -> Tables:
-    """Orders each show's editions by their dates, their names and the settings."""
-    return {"editions": editions_in(work.db, work.settings.shows)}
+    """Orders each show's editions by their dates, their names and the settings. Closed ones outlast their rows."""
+    with open_store(work.warehouse) as store:
+        closed = closed_editions(store)
+        gone = closed.keys() - work.count_by_edition("registrations").keys() if closed else set()
+        past = past_attendances(store, editions=gone)
+    return {"editions": editions_in(work.db, work.settings.shows, closed), "past_attendances": past}
 
 
-def editions_in(db: DuckDBPyConnection, shows: Mapping[str, Show]) -> pa.Table:
-    """The table `editions`, from a database's `registrations` and the settings for each show."""
-    facts = db.sql(_FACTS).to_arrow_table().to_pylist()
+def facts_of(db: DuckDBPyConnection) -> dict[str, dict[str, Any]]:
+    """What a database's `registrations` say of each show/edition."""
+    return {f"{row['show']}/{row['edition']}": row for row in db.sql(_FACTS).to_arrow_table().to_pylist()}
+
+
+def editions_in(db: DuckDBPyConnection, shows: Mapping[str, Show], closed: Mapping[str, Closed]) -> pa.Table:
+    """The table `editions`, from a database's `registrations`, the settings for each show and the closed editions."""
+    by_name = {name: each | {"final_totals": None} for name, each in facts_of(db).items()}
+    for name, each in closed.items():
+        if each.facts:
+            show, edition = name.split("/")
+            named = {"show": show, "edition": edition, "edition_year": int(edition[:4])}
+            by_name[name] = each.facts | named | {"final_totals": each.totals}
+    facts = sorted(by_name.values(), key=lambda each: each["show"])
     rows = [
         row
         for show, of_show in groupby(facts, key=lambda each: each["show"])
@@ -66,5 +83,5 @@ def _of_one_show(facts: dict[str, dict[str, Any]], setting: Show) -> list[dict[s
     ]
 
 
-def _span(days: list[date] | None) -> Span | None:
-    return Span(*days) if days else None
+def _span(days: list[date] | list[str] | None) -> Span | None:
+    return Span(*(date.fromisoformat(str(day)) for day in days)) if days else None

@@ -8,6 +8,7 @@ from duckdb import DuckDBPyConnection
 
 from badgelink.assets import checks, companies, dbt, editions, exports, people, profiles, scans, stints
 from badgelink.assets.errors import BadgelinkError
+from badgelink.assets.expiry import expire
 from badgelink.assets.publishing import attached, drafting, publish
 from badgelink.assets.reports.run_report import REPORT_INPUTS, write_report
 from badgelink.assets.reports.summary import summarise
@@ -41,7 +42,7 @@ _REPORT = dg.AssetSpec(
     group_name="report",
     kinds={"python", "duckdb"},
     skippable=True,
-    metadata={USES: ["store"]},
+    metadata={USES: ["store", "retention"]},
 )
 _ACCOUNTS = dg.AssetCheckSpec(
     "every_row_accounted_for",
@@ -53,7 +54,7 @@ _ACCOUNTS = dg.AssetCheckSpec(
 
 @dg.multi_asset(specs=[_REPORT], check_specs=[_ACCOUNTS], can_subset=True, required_resource_keys={RESOURCE})
 def report(context: dg.AssetExecutionContext) -> Iterator[dg.MaterializeResult | dg.AssetCheckResult]:
-    """Copies the public tables to a draft, writes the report there, and publishes both by renaming."""
+    """Publishes the public tables and the report, by renaming drafts. Then applies any retention period."""
 
     def step(work: Work) -> Iterator[dg.MaterializeResult | dg.AssetCheckResult]:
         inputs = steps.begin(work, [_REPORT])
@@ -61,6 +62,7 @@ def report(context: dg.AssetExecutionContext) -> Iterator[dg.MaterializeResult |
         faults = account_faults(work.db)
         if not faults and context.selected_asset_keys:
             _publish(work)
+            expire(work, context.log)
             work.ledger.record(REPORT, WHOLE, version_for(_REPORT, WHOLE, work.ledger, inputs))
             work.ledger.note_publishing(REPORT, published_stamp(work.warehouse))
             yield steps.materialisation(work, _REPORT, {"path": dg.MetadataValue.path(work.warehouse.report)})

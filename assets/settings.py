@@ -58,6 +58,10 @@ class Schedule(Section):
         return name
 
 
+class Retention(Section):
+    months: int = Field(ge=6, le=600, strict=True)  # less is likelier a number of years, and more one of days
+
+
 class Segment(Section):
     """People whom `badgelink leads` counts. They fit one entry of every list that is given."""
 
@@ -116,6 +120,7 @@ class Settings(Section):
     dates: Dates = Dates()
     model: Model = Model()
     schedule: Schedule = Schedule()
+    retention: Retention | None = None
     segments: dict[str, Segment] = {}
     titles: dict[str, Title] = {}
     shows: dict[str, Show] = {}

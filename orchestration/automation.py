@@ -9,7 +9,7 @@ from filelock import Timeout
 from pydantic import BaseModel
 
 from badgelink.assets.errors import BadgelinkError
-from badgelink.assets.intake.editions import Edition, find_editions
+from badgelink.assets.intake.editions import Edition, find_editions, opt_out_files
 from badgelink.assets.settings import SETTINGS_FILE, Schedule, load_settings
 from badgelink.assets.text import listed
 from badgelink.assets.warehouse import Warehouse
@@ -34,6 +34,8 @@ Answer = list[dg.RunRequest] | dg.SkipReason
 
 class _Cursor(BaseModel):
     seen: dict[str, str] = {}  # each edition's fingerprint at the last look
+    lists_seen: str = ""  # the same for the opt-out lists
+    lists_heeded: str = ""  # theirs when the warehouse was last up to date
     attempt: str = ""
     tries: int = 0
 
@@ -80,7 +82,7 @@ def exports_sensor(data: Path, warehouse: Warehouse, settings: Schedule) -> dg.S
         job=refresh_job, minimum_interval_seconds=settings.settle_seconds, default_status=dg.DefaultSensorStatus.RUNNING
     )
     def badgelink_exports(context: dg.SensorEvaluationContext) -> Answer:
-        """Refreshes an edition once its files have changed and then stayed the same from one look to the next."""
+        """Refreshes once an edition's files or the opt-out lists have changed, and then stayed the same for a look."""
         cursor = _Cursor.model_validate_json(context.cursor or "{}")
         try:
             if context.instance.get_runs(dg.RunsFilter(statuses=UNFINISHED, tags=AUTOMATIC), limit=1):
@@ -101,7 +103,13 @@ def _sense(instance: dg.DagsterInstance, work: Work, cursor: _Cursor) -> Answer:
     sync_partitions(instance, work.known_editions)
     to_load = {edition for edition in arrived if work.ledger.refused.get(edition) != files_version(work, edition)}
     stale = find_stale(work, to_load)
-    if not (stale.editions or work.ledger.has_unpublished_rows) or not stale:
+    lists = Edition("", "", files).fingerprint if (files := opt_out_files(work.data)) else ""
+    have_lists_arrived, cursor.lists_seen = lists == cursor.lists_seen, lists
+    if not stale:
+        cursor.lists_heeded = lists
+    if not have_lists_arrived:
+        return dg.SkipReason("Waiting for the opt-out lists to stop changing.")
+    if not (stale.editions or work.ledger.has_unpublished_rows or lists != cursor.lists_heeded) or not stale:
         cursor.tries = 0
         return _nothing_to_do(work, arrived)
     attempt = digest(cursor.seen, input_versions(work))

@@ -20,6 +20,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--admit", nargs="+", metavar="FILE:LINE", help="instead, let in a new registration of somebody who was erased"
     )
+    parser.add_argument(
+        "--retention", action="store_true", help="instead, confirm the settings' retention period, for runs to apply"
+    )
     asking = parser.add_mutually_exclusive_group()
     asking.add_argument("--dry-run", action="store_true", help="show what would be removed, and remove nothing")
     asking.add_argument("--yes", action="store_true", help="do not ask first")
@@ -30,6 +33,9 @@ def run(args: argparse.Namespace) -> None:
     from badgelink.assets.warehouse import Warehouse
 
     warehouse = Warehouse(args.warehouse)
+    if args.retention:
+        _confirm_retention(args, warehouse)
+        return
     if args.admit:
         _admit(args, warehouse)
         return
@@ -77,6 +83,25 @@ def _erase(args: argparse.Namespace, warehouse: "Warehouse", wanted: list[str]) 
 def _agrees() -> bool:
     print("\nThis cannot be undone. Erase? [y/N] ", end="", flush=True)
     return sys.stdin.readline().strip().lower() in ("y", "yes")
+
+
+def _confirm_retention(args: argparse.Namespace, warehouse: "Warehouse") -> None:
+    from badgelink.app.erasure.confirming import due_under_settings, preview_removal
+    from badgelink.assets.safeguards import read_safely
+    from badgelink.assets.store.authors import author
+    from badgelink.assets.store.retention.period import confirm_period
+
+    if args.who or args.file or args.admit:
+        raise BadgelinkError("--retention is a request of its own. Give it without anybody to erase or admit.")
+    with read_safely(warehouse) as db:
+        due = due_under_settings(warehouse, db)
+    print(preview_removal(due))
+    if args.dry_run:
+        return
+    if sys.stdin.isatty() and not args.yes and not _agrees():
+        raise BadgelinkError("The period is not confirmed.")
+    confirm_period(warehouse, due.period, author())
+    print("Confirmed. The next `badgelink run`, or the next refresh on the schedule, applies it.")
 
 
 def _admit(args: argparse.Namespace, warehouse: "Warehouse") -> None:

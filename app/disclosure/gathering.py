@@ -17,6 +17,7 @@ from badgelink.assets.store.decisions import decisions_about
 from badgelink.assets.store.exports import feeds_holding
 from badgelink.assets.store.handovers import handovers_of
 from badgelink.assets.store.identity.person_ids import keys_claiming
+from badgelink.assets.store.retention.closed import past_attendances
 from badgelink.assets.warehouse import Warehouse, edition_order
 
 Record = dict[str, Any]
@@ -181,6 +182,7 @@ def _from_store(store: Connection, db: DuckDBPyConnection, person_ids: list[str]
         "given_to_exhibitors": [
             dict(zip(("show", "edition", "exhibitor", "given_at"), each, strict=True)) for each in given
         ],
+        "past_attendances": past_attendances(store, person_ids=person_ids).drop_columns("id_then").to_pylist(),
         "crm_feeds": len(feeds_holding(store, person_ids)),
         "removed_registrations": len(claimed.keys() - names.keys()),
     }

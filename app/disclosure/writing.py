@@ -20,6 +20,7 @@ _SECTIONS = {
     "derived_values": ("What was worked out about you", "Your role and seniority at each edition, and from what."),
     "employers": ("Your employers", "The companies that you registered from, by name or by email address."),
     "pinned_values": ("Details that the organiser set", "Until withdrawn, each replaces what your registrations say."),
+    "past_attendances": ("Old editions that you attended", "Kept so that you still count as a returning visitor."),
     "merges": (
         "Why your registrations count as one person's",
         "Evidence is counted in bits. Each bit doubles the odds that two registrations are one person's.",

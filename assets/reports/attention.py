@@ -6,7 +6,10 @@ from dataclasses import dataclass, field
 
 from duckdb import DuckDBPyConnection
 
+from badgelink.assets.store.retention.due import find_due
+from badgelink.assets.store.retention.period import period_of
 from badgelink.assets.text import capital, counted, listed
+from badgelink.assets.warehouse import Warehouse
 
 
 @dataclass(frozen=True)
@@ -18,6 +21,15 @@ class Notice:
 def notices(db: DuckDBPyConnection) -> list[Notice]:
     finders = (_files, _rows, _lone_scans, _edition_order, _unrecorded, _decisions, _model, _extras, _titles)
     return [notice for find in finders for notice in find(db)]
+
+
+def retention_notices(db: DuckDBPyConnection, warehouse: Warehouse) -> list[Notice]:
+    [months] = _column(db, "select (settings ->> '$.retention.months')::integer from run_info")
+    if months is None or (period := period_of(warehouse, months)).is_applied:
+        return []
+    with db.cursor() as work:  # its temporary tables go when it closes
+        due = find_due(work, period)
+    return [Notice(due.request)] if due.needs_confirming else []
 
 
 def _column(db: DuckDBPyConnection, query: str) -> list:

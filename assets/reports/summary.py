@@ -6,7 +6,7 @@ from datetime import datetime
 from duckdb import DuckDBPyConnection
 
 from badgelink.assets.fields import CONTACTS
-from badgelink.assets.reports.attention import Notice, notices
+from badgelink.assets.reports.attention import Notice, notices, retention_notices
 from badgelink.assets.reports.precision import Verdict, verdict
 from badgelink.assets.text import aligned, counted, printable
 from badgelink.assets.warehouse import Warehouse
@@ -106,7 +106,7 @@ def summarise(db: DuckDBPyConnection, warehouse: Warehouse) -> Summary:
         largest=[(person, size) for size, _, some in reversed(sizes) for person in some][:_LARGEST],
         scans={status: scans.get(status, 0) for status in ("matched", "review", "unmatched")},
         verdict=verdict_in_full(db, warehouse),
-        notices=notices(db),
+        notices=[*retention_notices(db, warehouse), *notices(db)],
         layouts=[Layout(*layout) for layout in db.execute(_LAYOUTS).fetchall()],
     )
 

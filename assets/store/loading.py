@@ -1,4 +1,4 @@
-"""An edition's rows as the warehouse takes them: without erased people, and each with its lasting key.
+"""An edition's rows as the warehouse takes them: without erased or expired people, and each with its lasting key.
 
 `load_edition` changes nothing, so its result may be refused. `remember` makes the keys last. Both may be called for
 several editions at once, and in any order.
@@ -13,6 +13,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from badgelink.assets.fields import CONTACTS
 from badgelink.assets.intake.editions import Edition
 from badgelink.assets.intake.reader import EditionRows, read_edition
 from badgelink.assets.settings import Settings
@@ -27,6 +28,8 @@ from badgelink.assets.store.keys.marks import marks_of
 from badgelink.assets.store.keys.renames import same_rows_as
 from badgelink.assets.store.keys.version_1 import adopt_keys
 from badgelink.assets.store.refusals import REFUSALS_STATE, remember_refusals
+from badgelink.assets.store.retention.closed import closed_editions
+from badgelink.assets.store.retention.keeping_out import are_expired_contacts, without_expired
 from badgelink.assets.warehouse import Warehouse
 
 
@@ -85,7 +88,9 @@ def with_first_keys(rows: EditionRows) -> EditionRows:
 
 def _identify(warehouse: Warehouse, name: str, rows: EditionRows, present: Collection[str]) -> Loaded:
     with open_store(warehouse) as store:
-        known, erased = ledgers.summaries(store), recall_erased(store)
+        known, erased, closed = ledgers.summaries(store), recall_erased(store), closed_editions(store)
+    # Under a new name, a closed edition's files are as long as they were before the retention period thinned its rows.
+    known |= {each: replace(known[each], size=closed[each].size) for each in known.keys() & closed.keys()}
 
     def names_of(editions: Iterable[str]) -> set[str]:
         return {each for edition in editions if edition in known for each in (edition, *known[edition].aliases)}
@@ -107,7 +112,13 @@ def _identify(warehouse: Warehouse, name: str, rows: EditionRows, present: Colle
         entries = ledgers.entries_of(store, own)
         copied = ledgers.entries_of(store, [] if taken_over else alike[:1])
         taken = _taken_elsewhere(store, name, now)
+        is_expired = are_expired_contacts(store, marks) if name.startswith(f"{CONTACTS}/") else np.zeros(0, bool)
     assignment = assign(marks, kept, entries, taken, copied)
+    if closed.keys() & own:
+        is_expired = ~np.isin(assignment.keys, entries["key"].to_numpy())
+    if is_expired.any():
+        kept = without_expired(kept, is_expired)
+        assignment = assign(marks_of(kept.raw_registrations, kept.raw_scans), kept, entries, taken, copied)
     former = sorted({each for ledger in own for each in (ledger, *now[ledger].former_names)} - {name})
     renamed_from = [each for each in former if each == taken_over or each not in {*now, *present}]
     summary = Summary(former, aliases=sorted((names_of([*own, *alike[:1]]) | findings.aliases) - {name}))

@@ -9,11 +9,12 @@ from badgelink.assets.store.database import revision
 from badgelink.assets.store.decisions import current_decisions
 from badgelink.assets.store.erasures import erasures_version
 from badgelink.assets.store.labels import current_labels
+from badgelink.assets.store.retention.period import period_of
 from badgelink.assets.working.ledger import digest
 from badgelink.assets.working.work import Work
 
 EXPORTS = "exports"  # the asset that stands for the data folder
-_NOT_FOR_READING = {"model", "schedule", "segments", "titles", "shows", "attendee_types"}
+_NOT_FOR_READING = {"model", "schedule", "retention", "segments", "titles", "shows", "attendee_types"}
 
 INPUTS: dict[str, Callable[[Work], object]] = {
     "reading settings": lambda work: work.settings.model_dump(exclude=_NOT_FOR_READING),
@@ -29,6 +30,7 @@ INPUTS: dict[str, Callable[[Work], object]] = {
     "decisions": lambda work: current_decisions(work.warehouse),
     "corrections": lambda work: [asdict(each) for each in standing_corrections(work.warehouse)],
     "labels": lambda work: current_labels(work.warehouse),
+    "retention": lambda work: (kept := work.settings.retention) and str(period_of(work.warehouse, kept.months).cutoff),
     "store": lambda work: revision(work.warehouse),
 }
 

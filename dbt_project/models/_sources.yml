@@ -7,6 +7,7 @@ sources:
       - name: pins
       - name: registration_companies
       - name: registration_people
+      - name: person_redirects
       - name: remembered_refusals
   - name: intake
     schema: main
@@ -15,6 +16,7 @@ sources:
       - name: raw_scans
       - name: rejected_rows
       - name: editions
+      - name: past_attendances
   - name: linkage
     schema: main
     tables:

@@ -62,7 +62,10 @@ def db(tmp_path_factory):
             create table registration_people as
             select registration_key, first_name as person_id, false as has_own_email, false as has_own_phone
             from registrations""")
-        db.from_arrow(editions_in(db, settings.shows)).create("editions")
+        db.from_arrow(editions_in(db, settings.shows, {})).create("editions")
+        db.execute("""
+            create table past_attendances ("show" text, edition text, id_then text, standing text);
+            create table person_redirects (old_person_id text, person_id text)""")
         build(db, "attendances", "edition_attendance")
         yield db
 

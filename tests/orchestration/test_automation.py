@@ -70,6 +70,15 @@ def test_an_edition_that_is_moved_out_keeps_its_rows_and_loads_when_it_is_back(s
     assert site.status("registrations") == GREEN and not site.sense().run_requests
 
 
+def test_the_sensor_wakes_for_an_opt_out_list_once_it_has_arrived(site):
+    (site.data / "opt-outs").mkdir()
+    (site.data / "opt-outs/list.csv").write_text("Email\nada.quill@firm0.example\n")
+    assert site.sense().skip_message == "Waiting for the opt-out lists to stop changing."
+    assert [run.success for run in site.launch(site.sense())] == [True]
+    assert query(site.warehouse, "select first_name from people where not has_marketing_consent") == [("Ada",)]
+    assert not site.sense().run_requests
+
+
 def test_a_run_that_was_stopped_is_asked_for_again_but_not_for_ever(site):
     write_export(site.data, "expo/2024", visitors(8))
     ticks = [site.settle(), *(site.sense() for _ in range(3))]

@@ -15,7 +15,7 @@ from tests.records.test_erase import found
 from tests.records.visitors import FIRM, HEADINGS, HER, OWN, ROWS, SHARED, write_rows
 
 FORMER, MIRELA = "zq@xylofonix.example", "mirela@northgate.example"
-TODAY, LATER = (str(date.today() + timedelta(days)) for days in (0, 2))
+TODAY, LATER, FUTURE = (str(date.today() + timedelta(days)) for days in (0, 1, 30))
 
 
 @pytest.fixture
@@ -103,11 +103,11 @@ def test_a_list_needs_no_heading(tmp_path, name):
 def test_somebody_who_registers_again_returns_without_their_history(site, say):
     say("erase", FORMER)
     headings, new = [*HEADINGS, "Registered At"], [*HER, OWN, "", FIRM, "Owner", "", "yes"]
-    for edition, day in (("2030", TODAY), ("2031", LATER), ("2032", "")):
+    for edition, day in (("2030", TODAY), ("2031", LATER), ("2032", ""), ("2033", FUTURE)):
         write_rows(site.data / f"expo/{edition}/registrations.csv", [headings, ["N", *new, day]])
         write_rows(site.data / f"expo/{edition}/scans/s.csv", [["Scan ID", "Name", "Email"], ["S", " ".join(HER), OWN]])
     write_rows(site.data / "expo/2024/registrations.csv", [headings, *([*row, LATER] for row in ROWS["2024"])])
-    assert [let_in(site, f"expo/{edition}") for edition in (2030, 2031, 2032)] == [[], ["N", "S"], []]
+    assert [let_in(site, f"expo/{edition}") for edition in (2030, 2031, 2032, 2033)] == [[], ["N", "S"], [], []]
     assert "Z2" not in let_in(site, "expo/2024")
 
     folder = Folder(site.data.parent)

@@ -1,7 +1,7 @@
 """The input is the organiser's and may still hold erased people. Their rows are set aside before any is written."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from datetime import date
 from typing import NamedTuple
 
@@ -26,11 +26,12 @@ from badgelink.assets.store.erased.hashes import (
     hashes_to_seek,
     in_one_shape,
 )
-from badgelink.assets.store.erased.marked import WITHOUT_MARKED
+from badgelink.assets.store.erased.marked import REASON, tables_without_marked
 from badgelink.assets.store.erased.returning import Caught, caught_rows, returning
 from badgelink.assets.store.erasures import Erased, recall_erased
 from badgelink.assets.store.keys.ledgers import summaries
 from badgelink.assets.store.keys.marks import marks_of
+from badgelink.assets.text import sql_literal
 from badgelink.assets.warehouse import Warehouse, connect
 
 _MARKED = pa.schema([("source_file", pa.string()), ("source_line", pa.int32()), ("is_erased", pa.bool_())])
@@ -66,17 +67,20 @@ def set_aside(
     """`without_erased`, for a caller that knows by which other names each edition may have gone."""
     if erased is None:
         return rows, Findings()
-    tables = {each.name: getattr(rows, each.name) for each in fields(rows)}
     with connect() as db:
-        for name, table in tables.items():
-            db.register(name, table)
+        _show(db, rows)
         findings = mark_erased(db, erased, aliases, "raw_")
-        if not db.sql("from marked limit 1").fetchall():
-            return rows, findings
-        kept = {
-            name: db.sql(WITHOUT_MARKED[name]).to_arrow_table().cast(table.schema) for name, table in tables.items()
-        }
-        return EditionRows(**kept), findings
+        return without_marked(db, rows, REASON) if db.sql("from marked limit 1").fetchall() else rows, findings
+
+
+def without_marked(db: DuckDBPyConnection, rows: EditionRows, reason: str) -> EditionRows:
+    """The rows as they are to be, by the table `marked` in `db`."""
+    _show(db, rows)
+    kept = {
+        name: db.sql(query).to_arrow_table().cast(getattr(rows, name).schema)
+        for name, query in tables_without_marked(sql_literal(reason)).items()
+    }
+    return replace(rows, **kept)
 
 
 def mark_erased(
@@ -112,6 +116,11 @@ def mark_erased(
             findings.taught = dict.fromkeys(_teach(db, erased, rows, older), day)
         _mark(db, {place: verdict for place, verdict in verdicts.items() if place not in back})
     return findings
+
+
+def _show(db: DuckDBPyConnection, rows: EditionRows) -> None:
+    for each in fields(rows):
+        db.register(each.name, getattr(rows, each.name))
 
 
 def _mark(db: DuckDBPyConnection, verdicts: Mapping[Place, bool]) -> None:

@@ -20,6 +20,8 @@ from badgelink.assets.store.identity.person_ids import forget_person_ids
 from badgelink.assets.store.keys import ledgers
 from badgelink.assets.store.keys.version_1 import adopt_keys
 from badgelink.assets.store.refusals import forget_refusals
+from badgelink.assets.store.retention.closed import forget_attendances
+from badgelink.assets.store.retention.refusers import forget_refusers
 from badgelink.assets.warehouse import Warehouse
 
 
@@ -39,30 +41,35 @@ def record_erasure(
     adopt_keys(warehouse)
     with open_store(warehouse, lock=True) as store:
         salt = erasures.salt(store)
-        erasures.add_erasure(store, person_ids)
         erasures.add_hashes(store, dict.fromkeys(hashes(salt), date.today()))
         erasures.drop_admissions(store, digests())
-        forget_exported(store, person_ids)
-        forget_pins(store, person_ids)
-        if companies:
-            forget_labels(store, companies.labels)
-            forget_company_marks(store, companies.marks)
-        absent = forget_person_ids(store, person_ids) - set(keys)
+        absent = forget_people(store, person_ids, keys, companies)
         ledgers.spend_keys(store, [*keys, *absent])
-        forget_handovers(store, [*keys, *absent])
-        forget_refusals(store, [*keys, *absent])
-        _drop_entries(store, pa.array(keys, pa.int64()), pa.array(absent, pa.int64()), salt)
+        for name, dropped, kept in ledgers.drop_entries(store, [*keys, *absent]):
+            forget_refusals(store, forget_refusers(store, dropped))
+            is_absent = pc.is_in(dropped["key"], pa.array(absent, pa.int64()))
+            if len(away := dropped.filter(pc.and_(is_absent, pc.is_null(dropped["claim_marks"])))):
+                # Another person's registration that reads the same is spared. A scan that does is theirs.
+                registrations = kept.filter(pc.equal(kept["exhibitor"], 0))
+                theirs, others = (set(mixed_marks(each, salt).tolist()) for each in (away, registrations))
+                erasures.add_marks(store, name, theirs - others)
 
 
-def _drop_entries(store: Connection, published: pa.Array, absent: pa.Array, salt: str) -> None:
-    for name, summary in ledgers.summaries(store).items():
-        entries = ledgers.entries_of(store, [name])
-        is_absent = pc.is_in(entries["key"], absent)
-        kept = entries.filter(pc.invert(pc.or_(is_absent, pc.is_in(entries["key"], published))))
-        if len(kept) < len(entries):
-            ledgers.save_ledger(store, name, summary, kept)
-        if len(away := entries.filter(pc.and_(is_absent, pc.is_null(entries["claim_marks"])))):
-            # Another person's registration that reads the same is spared. A scan that does is theirs.
-            registrations = kept.filter(pc.equal(kept["exhibitor"], 0))
-            theirs, others = (set(mixed_marks(each, salt).tolist()) for each in (away, registrations))
-            erasures.add_marks(store, name, theirs - others)
+def forget_people(
+    store: Connection, person_ids: list[str], keys: Collection[int], companies: CompanyTraces | None
+) -> set[int]:
+    """Log an erasure, and drop all that the store holds on these people but their entries in the ledgers.
+
+    Gives the keys that they had beside `keys`, of rows that have left the input.
+    """
+    erasures.add_erasure(store, person_ids)
+    forget_exported(store, person_ids)
+    forget_pins(store, person_ids)
+    forget_attendances(store, person_ids)
+    if companies:
+        forget_labels(store, companies.labels)
+        forget_company_marks(store, companies.marks)
+    absent = forget_person_ids(store, person_ids) - set(keys)
+    forget_handovers(store, [*keys, *absent])
+    forget_refusals(store, [*keys, *absent])
+    return absent

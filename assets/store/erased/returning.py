@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 
 from duckdb import DuckDBPyConnection
 
@@ -53,11 +53,13 @@ def returning(
     caught: Mapping[Place, Caught], erased_on: Mapping[Place, date], admitted: Mapping[str, Collection[bytes]]
 ) -> set[Place]:
     """The registrations that are dated after their erasure or `admitted` to their edition, and those people's scans."""
+    latest = date.today() + timedelta(days=1)  # the show's clock may be a day ahead. Any later date is a slip
     fresh = {place: row for place, row in caught.items() if not row.is_erased_row}
     registrations = {
         place
         for place, row in fresh.items()
-        if not row.is_scan and ((row.day and row.day > erased_on[place]) or row.digest in admitted[row.edition])
+        if not row.is_scan
+        and ((row.day and erased_on[place] < row.day <= latest) or row.digest in admitted[row.edition])
     }
     contacts = {(fresh[place].edition, contact) for place in registrations for contact in fresh[place].contacts}
     return registrations | {

@@ -5,15 +5,17 @@ Tables are scrubbed by the names of their columns, so that one added later is co
 
 from pathlib import Path
 
+import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
 from badgelink.assets.publishing import attached
 from badgelink.assets.store.database import open_store
 from badgelink.assets.store.erased.companies import COMPANIES_LEFT
 from badgelink.assets.store.erased.filter import mark_erased
-from badgelink.assets.store.erased.marked import IS_ERASED, WITHOUT_MARKED, rows_without_marked
+from badgelink.assets.store.erased.marked import EXPIRED, IS_ERASED, REASON, rows_without_marked, tables_without_marked
 from badgelink.assets.store.erasures import erased_ids, recall_erased
 from badgelink.assets.store.keys.ledgers import summaries
+from badgelink.assets.store.retention.keeping_out import list_expired
 from badgelink.assets.text import sql_name
 from badgelink.assets.warehouse import Warehouse
 
@@ -31,7 +33,7 @@ with held as (
 select field, code from held semi join (from held where theirs) using (field, code) group by all having bool_and(theirs)
 """
 
-_SPECIAL = WITHOUT_MARKED | {
+_SPECIAL = tables_without_marked("reason") | {
     # Somebody else's scan stays, though its best candidate goes.
     "scan_matches": f"""
         select * replace (
@@ -49,19 +51,22 @@ _SPECIAL = WITHOUT_MARKED | {
 }
 
 
-# An older database may hold rows of an erased person that no hash was made from.
-_WITH_KEYS = """
+# An older database may hold rows of an erased person that no hash was made from. The retention period makes none.
+_WITH_KEYS = f"""
 create or replace temp table marked as
-select source_file, source_line, key, bool_or((is_erased or person_id in (from erased_people)) is true) as is_erased
+select source_file, source_line, key,
+    bool_or((is_erased or is_expired or person_id in (from erased_people)) is true) as is_erased,
+    if(bool_or(is_expired and is_erased is not true), '{EXPIRED}', '{REASON}') as reason
 from (
-    select source_file, source_line, registration_key as key, person_id
-    from registrations join registration_people using (registration_key)
-    union all
-    select source_file, source_line, scan_key, if(status = 'matched', person_id, null)
-    from scans join scan_matches using (scan_key)
+    select *, key in (from expired_keys) as is_expired from (
+        select source_file, source_line, registration_key as key, person_id
+        from registrations join registration_people using (registration_key)
+        union all
+        select source_file, source_line, scan_key, if(status = 'matched', person_id, null)
+        from scans join scan_matches using (scan_key))
 ) left join marked using (source_file, source_line)
-where is_erased is not null or person_id in (from erased_people)
-group by all
+where is_erased is not null or is_expired or person_id in (from erased_people)
+group by source_file, source_line, key
 """
 
 
@@ -69,9 +74,12 @@ def copy_without_erased(warehouse: Warehouse, db: DuckDBPyConnection, target: Pa
     """Write to `target` all of the published database `db` but the people whom the store says are erased."""
     with open_store(warehouse) as store:
         erased, aliases = recall_erased(store), {name: each.aliases for name, each in summaries(store).items()}
-    assert erased is not None
-    mark_erased(db, erased, aliases)
-    db.execute("create temp table erased_people as select unnest(?::varchar[])", [erased_ids(warehouse)])
+        list_expired(store, db)
+    if erased:
+        mark_erased(db, erased, aliases)
+    else:
+        db.execute("create temp table marked (source_file varchar, source_line integer, is_erased boolean)")
+    db.register("erased_people", pa.table({"person_id": pa.array(erased_ids(warehouse), pa.string())}))
     db.execute(_WITH_KEYS)
     tables = _columns(db)
     if codes := tables.get(("main", "registration_codes")):
@@ -101,8 +109,9 @@ def _conditions(columns: dict[str, str], staged: dict[str, str]) -> list[str]:
     if {"field", "code"} <= columns.keys():
         coded = [column for column in columns if column.endswith("code")]
         conditions += [f"(field, {column}) in (select (field, code) from erased_codes)" for column in coded]
-    texts = [sql_name(column) for column, kind in columns.items() if kind == "VARCHAR" == staged.get(column)]
     pinned = f"union select job_title from people where {_ID_IS_ERASED.format('person_id')}"
+    details = [column for column in columns if column not in ("show", "edition")]  # an edition's totals outlast it
+    texts = [sql_name(column) for column in details if columns[column] == "VARCHAR" == staged.get(column)]
     return conditions or [
         f"""{text} in (
             select {text} from registrations where {IS_ERASED} {pinned if text == sql_name("job_title") else ""}

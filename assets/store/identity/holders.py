@@ -10,6 +10,7 @@ from badgelink.assets.fields import CONTACTS
 from badgelink.assets.store.identity.person_ids import spelt
 from badgelink.assets.store.keys import ledgers
 from badgelink.assets.store.person_ids import CLAIM, columns_of, read_claims
+from badgelink.assets.store.retention.refusers import REFUSERS, expired_refusers
 from badgelink.assets.warehouse import connect
 
 _PRESENT = "select key, person_id from holder_keys join registration_people on registration_key = key"
@@ -64,7 +65,8 @@ def holders_of(store: Connection, db: DuckDBPyConnection, keys: pa.ChunkedArray)
     db.register("holder_absent", absent)
     db.register("holder_heirs", pa.table([*np.array(heirs, np.int64).reshape(-1, 2).T.copy()], ["former_key", "key"]))
     db.register("holder_claims", _claims(store))
-    db.register("holder_entries", ledgers.entries_of(store, ledgers.summaries(store)))
+    entries = ledgers.entries_of(store, ledgers.summaries(store)).select(REFUSERS.names)
+    db.register("holder_entries", pa.concat_tables([entries, expired_refusers(store)]))
     return pa.concat_tables([present, db.sql(_ABSENT).to_arrow_table().cast(present.schema)])
 
 

@@ -4,12 +4,13 @@ A ledger keeps the keys of rows that have left the input too, for the day they c
 """
 
 import json
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from sqlite3 import Connection
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
@@ -67,6 +68,18 @@ def save_ledger(store: Connection, name: str, names: Summary, entries: pa.Table)
             memoryview(packed.getvalue()),
         ],
     )
+
+
+def drop_entries(store: Connection, keys: Collection[int]) -> list[tuple[str, pa.Table, pa.Table]]:
+    """Take these keys out. Gives each ledger that had any: its name, the entries dropped and the entries kept."""
+    changed, unwanted = [], pa.array(list(keys), pa.int64())
+    for name, summary in summaries(store).items():
+        entries = entries_of(store, [name])
+        is_dropped = pc.is_in(entries["key"], unwanted)
+        if pc.any(is_dropped).as_py():
+            save_ledger(store, name, summary, kept := entries.filter(pc.invert(is_dropped)))
+            changed.append((name, entries.filter(is_dropped), kept))
+    return changed
 
 
 def drop_ledger(store: Connection, name: str) -> bool:

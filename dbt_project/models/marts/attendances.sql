@@ -34,12 +34,20 @@ holders as (
     group by "show", position, person_id
 ),
 
+-- Closed editions whose rows have gone still make their visitors returners. They have no `registrations`.
+remembered as (
+    select "show", position, coalesce(person_id, id_then) as person_id, standing
+    from {{ source('intake', 'past_attendances') }}
+    join {{ source('intake', 'editions') }} using ("show", edition)
+    left join {{ source('identity', 'person_redirects') }} on old_person_id = id_then
+),
+
 histories as (
     select *,
         max(position) over earlier as last_registered,
         max(if(standing = 'visitor', position, null)) over earlier as last_visited,
         min(if(standing = 'visitor', position, null)) over earlier as first_visited
-    from holders
+    from (from holders union all by name from remembered)
     window earlier as (partition by "show", person_id order by position rows between unbounded preceding and 1 preceding)
 )
 
@@ -55,3 +63,4 @@ join {{ source('intake', 'editions') }} as this using ("show", position)
 left join {{ source('intake', 'editions') }} as first
     on first.show = histories.show
     and first.position = coalesce(first_visited, if(standing = 'visitor', histories.position, null))
+where registrations is not null

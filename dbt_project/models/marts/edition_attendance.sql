@@ -1,5 +1,5 @@
--- Every figure in `counts` is a sum over people, so that further rows of counts simply add to `totals`. Differences and
--- rates are worked out last.
+-- An edition that the retention period has closed keeps the counts in its `final_totals`. Differences and rates are
+-- worked out last.
 with counts as (
     select
         "show", edition,
@@ -22,23 +22,24 @@ with counts as (
     group by "show", edition
 ),
 
-totals as (
-    select "show", edition, sum(visits)::bigint as visits,
-        {%- for count in [
-            'registrations', 'people', 'checked_in_people', 'returning_people', 'retained_people', 'visitors',
-            'returning_visitors', 'retained_visitors', 'international_visitors', 'no_shows', 'unrecorded_people',
-            'working_people', 'admissions'] %}
-        coalesce(sum({{ count }}), 0)::bigint as {{ count }},
-        {%- endfor %}
-    from {{ source('intake', 'editions') }}
-    left join counts using ("show", edition)
-    group by "show", edition
-),
-
 exports as (
     select "show", edition, count(*) filter (is_cancelled) as cancelled_registrations, count(is_checked_in) > 0 as records_check_ins
     from {{ ref('registrations') }}
     group by "show", edition
+),
+
+totals as (
+    select "show", edition, coalesce((final_totals ->> 'visits')::bigint, visits)::bigint as visits,
+        (final_totals ->> 'checked_in_people') is not null or records_check_ins as records_check_ins,
+        {%- for count in [
+            'registrations', 'people', 'checked_in_people', 'returning_people', 'retained_people', 'visitors',
+            'returning_visitors', 'retained_visitors', 'international_visitors', 'no_shows', 'unrecorded_people',
+            'working_people', 'admissions', 'cancelled_registrations'] %}
+        coalesce((final_totals ->> '{{ count }}')::bigint, {{ count }}, 0)::bigint as {{ count }},
+        {%- endfor %}
+    from {{ source('intake', 'editions') }}
+    left join counts using ("show", edition)
+    left join exports using ("show", edition)
 ),
 
 seats as (
@@ -46,13 +47,13 @@ seats as (
     from {{ source('intake', 'rejected_rows') }}
     join {{ source('intake', 'editions') }} using ("show", edition)
     left join {{ ref('attendee_types') }} using (attendee_type)
-    where is_seat and {{ is_admitted() }} and (ticket_role in {{ working_roles() }}) is not true
+    where final_totals is null and is_seat and {{ is_admitted() }} and (ticket_role in {{ working_roles() }}) is not true
     group by "show", edition
 )
 
 select
-    editions.show, editions.edition, edition_year, this.registrations, cancelled_registrations, this.people,
-    if(records_check_ins, this.checked_in_people, null) as checked_in_people,
+    editions.show, editions.edition, edition_year, this.registrations, this.cancelled_registrations, this.people,
+    if(this.records_check_ins, this.checked_in_people, null) as checked_in_people,
     if(is_order_known, this.people - this.returning_people, null) as new_people,
     if(is_order_known, this.returning_people, null) as returning_people,
     previous_edition,
@@ -76,7 +77,6 @@ select
     this.visits + coalesce(seat_visits, 0) as visits
 from {{ source('intake', 'editions') }} as editions
 join totals as this using ("show", edition)
-join exports using ("show", edition)
 left join seats using ("show", edition)
 left join totals as previous on previous.show = editions.show and previous.edition = previous_edition
 order by editions.show, position
