@@ -36,7 +36,8 @@ holders as (
 
 -- Closed editions whose rows have gone still make their visitors returners. They have no `registrations`.
 remembered as (
-    select "show", position, coalesce(person_id, id_then) as person_id, standing
+    select "show", position, coalesce(person_id, id_then) as person_id, standing,
+        null as is_checked_in, null as registrations, null as admissions, null as visits, null as country_key
     from {{ source('intake', 'past_attendances') }}
     join {{ source('intake', 'editions') }} using ("show", edition)
     left join {{ source('identity', 'person_redirects') }} on old_person_id = id_then
@@ -47,7 +48,7 @@ histories as (
         max(position) over earlier as last_registered,
         max(if(standing = 'visitor', position, null)) over earlier as last_visited,
         min(if(standing = 'visitor', position, null)) over earlier as first_visited
-    from (from holders union all by name from remembered)
+    from (select * from holders union all select * from remembered)
     window earlier as (partition by "show", person_id order by position rows between unbounded preceding and 1 preceding)
 )
 
