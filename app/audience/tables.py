@@ -29,12 +29,13 @@ left join countries on code = covered.host_country
 order by "show", counts.position
 """
 
+# An edition that the retention period has closed has lost people, so it has only its totals.
 _COHORTS = """
 select a.show, a.edition, first_edition, count(*) as visitors
 from attendances as a
 join covered as this using ("show", edition)
 left join covered as first on first.show = a.show and first.edition = first_edition
-where standing = 'visitor'
+where standing = 'visitor' and this.final_totals is null
 group by all order by a.show, min(this.position), min(first.position)
 """
 
@@ -43,7 +44,7 @@ with counts as (
     select "show", edition, position, grouping(seniority, buying_role, country_key) as level,
         coalesce(seniority, buying_role, country_key) as value, count(*) as visitors
     from attendances join covered using ("show", edition) join lead_profiles using ("show", edition, person_id)
-    where standing = 'visitor'
+    where standing = 'visitor' and final_totals is null
     group by "show", edition, position, grouping sets (seniority, buying_role, country_key)
 )
 select "show", edition, case level when 3 then 'seniority' when 5 then 'role' else 'country' end as trait,
@@ -69,8 +70,11 @@ refusers as (
 _COMPANIES = f"""
 with {_REFUSERS},
 compared as (
-    select "show", edition as focus, previous_edition, unnest([edition, previous_edition]) as edition
-    from covered where is_in_focus
+    select this.show, this.edition as focus, previous.edition as previous_edition,
+        unnest([this.edition, previous.edition]) as edition
+    from covered as this left join (from covered where final_totals is null) as previous
+        on previous.show = this.show and previous.edition = this.previous_edition
+    where this.is_in_focus and this.final_totals is null
 ),
 employees as (
     select "show", focus, previous_edition, edition, person_id, min(company_id) as company_id
