@@ -23,7 +23,8 @@ with estimates as (
     on measure in ('people', 'returning_people', 'visitors', 'returning_visitors')
     using first(expected) as expected, first(low) as low, first(high) as high
 )
-select counts.*, countries.name as host_country, estimates.* exclude ("show", edition)
+select counts.*, countries.name as host_country, final_totals is not null as is_closed,
+    estimates.* exclude ("show", edition)
 from edition_attendance as counts join covered using ("show", edition) left join estimates using ("show", edition)
 left join countries on code = covered.host_country
 order by "show", counts.position

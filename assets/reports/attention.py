@@ -25,10 +25,10 @@ def notices(db: DuckDBPyConnection) -> list[Notice]:
 
 def retention_notices(db: DuckDBPyConnection, warehouse: Warehouse) -> list[Notice]:
     [months] = _column(db, "select (settings ->> '$.retention.months')::integer from run_info")
-    if months is None or (period := period_of(warehouse, months)).is_applied:
+    if months is None:
         return []
     with db.cursor() as work:  # its temporary tables go when it closes
-        due = find_due(work, period)
+        due = find_due(work, period_of(warehouse, months))
     return [Notice(due.request)] if due.needs_confirming else []
 
 

@@ -72,7 +72,7 @@ class Due:
 
     @property
     def needs_confirming(self) -> bool:
-        is_sweeping = self.people > _MOST_REMOVED * self.people_held and not self.period.is_confirmed_for_cutoff
+        is_sweeping = self.people > _MOST_REMOVED * self.people_held and not self.period.is_just_confirmed
         return not self.period.is_confirmed or is_sweeping
 
     @property

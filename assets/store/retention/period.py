@@ -13,8 +13,8 @@ class Period:
     months: int
     cutoff: date  # whoever was last seen before this day is due
     is_confirmed: bool
-    is_confirmed_for_cutoff: bool  # an officer has been shown this very month's removals
-    is_applied: bool  # this month's have been made
+    is_just_confirmed: bool  # an officer has been shown the very removal that is to come
+    is_applied: bool  # this month's removal has been made
 
 
 def period_of(warehouse: Warehouse, months: int) -> Period:
@@ -26,7 +26,8 @@ def period_of(warehouse: Warehouse, months: int) -> Period:
         stored = store.execute("select months, confirmed_for, applied_to from retention").fetchone()
     if stored is None or months < stored[0]:
         return Period(months, cutoff, False, False, False)
-    return Period(months, cutoff, True, stored[1] == str(cutoff), stored[2] == str(cutoff))
+    _, confirmed_for, applied_to = stored
+    return Period(months, cutoff, True, (confirmed_for, applied_to) == (str(cutoff), None), applied_to == str(cutoff))
 
 
 def confirm_period(warehouse: Warehouse, period: Period, by: str) -> None:
