@@ -56,7 +56,8 @@ def folder(made_once, badgelink):
                 where true_employer is not null;
                 create or replace table companies as
                 select distinct company_id, '{HOSTILE} ' || company_id as name from registration_companies;
-                delete from scored_pairs; delete from review_queue; delete from people""")
+                delete from scored_pairs; delete from review_queue; delete from people;
+                create table past_attendances ("show" text, edition text, id_then text, standing text)""")
             for mart in MARTS:
                 db.execute(f"create or replace table {mart} as {model_sql(mart)}")
 

@@ -117,7 +117,7 @@ class Folder:
                 "settings": Settings().model_dump_json(),
             }
             _write(db, {"run_info": pa.Table.from_pylist([info])})
-            _write(db, {"editions": editions_in(db, {})})
+            _write(db, {"editions": editions_in(db, {}, {})})
             _build(db, MARTS)
             db.execute("drop table raw_registrations; drop table raw_scans")
             confirm_person_ids(self.warehouse, db)
