@@ -4,6 +4,7 @@ A warehouse that an earlier release built lacks some columns until the next run,
 """
 
 import json
+from functools import partial
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -40,7 +41,7 @@ order by all
 # A scan that is in doubt has no person: its best candidate may be somebody else.
 _SCANS = """
 select if(status = 'matched', person_id, null) as person_id, s.show, s.edition, s.exhibitor, s.scan_id, status,
-    match_probability, scanned_at, badge_id, first_name, last_name, email, phone, company, job_title,
+    match_probability, scanned_at, badge_id, first_name, last_name, email, {phone} as phone, company, job_title,
     source_file, source_line
 from scans s join scan_matches using (scan_key)
 order by s.show, {in_time}, s.exhibitor, source_file, source_line
@@ -53,7 +54,7 @@ def queries(db: DuckDBPyConnection) -> dict[str, str]:
         "registrations": _registrations(db),
         "merges": _MERGES,
         "redirects": "from person_redirects order by all",
-        "scans": _SCANS.format(in_time=edition_order(db, "s.")),
+        "scans": _SCANS.format(phone=_phone(db, "scans"), in_time=edition_order(db, "s.")),
     }
     if has_table(db, "audience_estimates"):
         audience.cover(db)
@@ -85,17 +86,18 @@ def people(db: DuckDBPyConnection) -> pa.Table:
 
 def _registrations(db: DuckDBPyConnection) -> str:
     stored = db.table("registrations").columns
+    query = partial(_REGISTRATIONS.format, phone=_phone(db, "registrations"), in_time=edition_order(db, "r."))
     if "e164_phone" not in stored:
-        return _REGISTRATIONS.format(
-            phone="phone", country="country", more="", countries="", in_time=edition_order(db, "r.")
-        )
-    return _REGISTRATIONS.format(
-        phone="coalesce(e164_phone, phone)",
+        return query(country="country", more="", countries="")
+    return query(
         country="coalesce(countries.name, country)",
         more=f", upper(countries.code) as country_code {_carried(db, [*stored, *db.table('people').columns])}",
         countries="left join countries on countries.code = country_key",
-        in_time=edition_order(db, "r."),
     )
+
+
+def _phone(db: DuckDBPyConnection, table: str) -> str:
+    return "coalesce(e164_phone, phone)" if "e164_phone" in db.table(table).columns else "phone"
 
 
 def _carried(db: DuckDBPyConnection, taken: list[str]) -> str:

@@ -38,6 +38,15 @@ def test_all_rests_when_nothing_has_changed(site):
     assert site.status("registrations") == site.status("scans") == GREEN
 
 
+def test_the_sensor_notices_a_file_of_contacts(site):
+    (path := site.data / "contacts" / "crm.csv").parent.mkdir()
+    path.write_text("Contact ID,Name\n1,Una Reid\n")
+    [request] = site.settle().run_requests
+    assert request.tags["dagster/partition"] == "contacts/crm"
+    path.unlink()
+    assert not site.settle().run_requests
+
+
 def test_a_broken_export_fails_alone_and_loads_once_it_is_mended(site):
     before = published(site.warehouse)
     write_export(site.data, "fair/2024", [BROKEN])
