@@ -81,6 +81,9 @@ _SECTIONS = {
     "derived_values": """
         select columns(lambda name: not prefix(name, 'contact_') and name != 'person_id')
         from lead_profiles where person_id = getvariable('person') order by $edition_order, "show" """,
+    "attendance": """
+        select * exclude (person_id) from attendances where person_id = getvariable('person')
+        order by $edition_order, "show" """,
     "matching_keys": f"select full_id as registration, columns({_MATCHING_KEYS}) from their_registrations {_IN_ORDER}",
     "standing_consents": """
         select 'sharing with exhibitors' as purpose, "show", edition

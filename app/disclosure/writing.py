@@ -26,6 +26,7 @@ _SECTIONS = {
         "Evidence is counted in bits. Each bit doubles the odds that two registrations are one person's.",
     ),
     "decisions": ("Decisions by a reviewer", "Where a person judged whose a registration or a scan is."),
+    "attendance": ("How you were counted", "Whether you counted as a visitor at each edition, and as a returning one."),
     "matching_keys": ("Simplified spellings", "The forms in which your details are compared."),
     "former_ids": ("Former ids", "Ids that you had before two records were merged."),
 }

@@ -10,11 +10,10 @@ from badgelink.assets.fields import NAMES, SETTINGS_FILE
 from badgelink.assets.intake.grid import Sheet
 from badgelink.assets.intake.standing import CHECK_IN_FIELDS, arrivals_in
 from badgelink.assets.intake.vendors import own_meanings
-from badgelink.assets.intake.vocabulary import HEADINGS, USUAL, fold, folded, meaning_of, sense_of
+from badgelink.assets.intake.vocabulary import USUAL, fold, meaning_of, sense_of
 
 _SAMPLE = 200  # rows that are looked at where a heading alone leaves doubt
 _SCAN_CLUES = ("badge_id", "registration_id", "email")  # each can stand in for a name
-_LOGINS = folded(HEADINGS["logins"])
 
 
 @dataclass(frozen=True)
@@ -97,7 +96,7 @@ def _bears_out(sheet: Sheet, index: int, field: str) -> bool:
         is_a_reply = not came.any() and any(sense_of(v, "statuses") == "registered" for v in sample.to_pylist())
         return 2 * int(is_understood.sum()) >= len(sample) and not is_a_reply
     if field == "email":
-        return fold(sheet.headings[index]) not in _LOGINS or 2 * sum("@" in v for v in sample.to_pylist()) > len(sample)
+        return not len(sheet.lines) or any("@" in value for value in sample.to_pylist())
     return 2 * sum(sense_of(value, "titles") is not None for value in sample.to_pylist()) <= len(sample)
 
 

@@ -62,6 +62,7 @@ def test_a_disclosure_has_all_of_one_person_and_nothing_of_another(site, say, tm
         assert sum(merge["bits"].values()) == pytest.approx(2 * merge["bits"]["total"])
     assert [row["edition"] for row in facts["standing_consents"]] == ["2023", "2024"]
     assert [row["edition"] for row in facts["derived_values"]] == ["2023", "2024", "2025"]
+    assert [row["has_registered_before"] for row in facts["attendance"]] == [False, True, True]
     assert "S1" in [row["scan_id"] for row in facts["scans"]]
     assert facts["given_to_exhibitors"] == []
     assert not re.search("(?i)osric|pemberton|tamsin|okoro", text)
