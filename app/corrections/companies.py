@@ -8,7 +8,7 @@ from duckdb import DuckDBPyConnection
 from badgelink.assets.errors import BadgelinkError
 from badgelink.assets.linkage.companies.correcting import Signature, holder_of
 from badgelink.assets.linkage.companies.signatures import WORK_DOMAINS
-from badgelink.assets.text import plain_sql, printable
+from badgelink.assets.text import plain, plain_sql, printable
 
 MOST_FOUND = 30
 
@@ -70,6 +70,7 @@ def search(db: DuckDBPyConnection, text: str) -> list[Company]:
 def company_named(db: DuckDBPyConnection, text: str) -> Company | None:
     """The company with this id, spelling or domain, whatever its case and accents. Several are an error."""
     found = _companies(db, f"{_HAS_ID} or {_IS_NAMED}", text)
+    found = [each for each in found if plain(each.name) == plain(text.strip())] or found
     if found[1:]:
         choices = [f"{each.company_id}  {printable(each.name)}  {' '.join(each.domains[:2])}" for each in found]
         raise BadgelinkError("\n  ".join(["Several companies go by that. Give the id of one:", *choices]))

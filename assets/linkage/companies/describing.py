@@ -13,6 +13,10 @@ from (select registration_key, {SIGNATURE} as signature from registration_codes)
 # A person counts a quarter as much for each year since the name was last given, so a new name soon takes over. A name
 # given once, and not borne out by its domain, is often a slip, and hardly counts.
 _DESCRIBED = """
+create temp macro commonest_first(text, uses) as
+    list_transform(list_sort(list(struct_pack(turn := -uses, item := text))), lambda each: each.item);
+create temp macro typing(spelling) as if(spelling in (lower(spelling), upper(spelling)), 1, 3);
+
 create temp table described as
 with aged as (select *, (max(last_day) over (partition by company) - last_day) / 365 as years from signatures),
 weighed as (
@@ -22,8 +26,8 @@ weighed as (
     from aged where name is not null group by company, code
 ),
 best as (
-    select company, arg_max(struct_pack(code, name), (weight, strlen(name), name)) as best
-    from weighed group by company
+    select company, code, name from weighed
+    qualify row_number() over (partition by company order by weight desc, strlen(name) desc, name desc) = 1
 ),
 typed as (
     select placed.company, code, registrations.company as spelling, count(*) as uses
@@ -32,13 +36,12 @@ typed as (
     select signatures.company, code, value, 0 from pinned_employers join signatures using (signature) where code < 0
 ),
 spelt as (
-    select company, list(spelling order by uses desc, spelling) as spellings, any_value(best.name) as name_key,
-        arg_max(spelling, (
-            code = best.code, uses * if(spelling in (lower(spelling), upper(spelling)), 1, 3), spelling)) as name
+    select company, commonest_first(spelling, uses) as spellings, any_value(best.name) as name_key,
+        commonest_first(spelling, (typed.code = best.code)::bigint * (1 + uses) * typing(spelling))[1] as name
     from typed join best using (company) group by company
 ),
 domains as (
-    select company, list(domain order by people desc, domain) as domains
+    select company, commonest_first(domain, people) as domains
     from (select company, domain, sum(people) as people from signatures where domain is not null group by all)
     group by company
 )

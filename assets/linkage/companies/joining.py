@@ -58,22 +58,27 @@ where typed in (from lone_words) and length(meant) >= 5 and (
 
 # Half of a loose company's people also gave a like name of a larger one, or gave the postcode of its people.
 _WITNESSED = """
-with staff as materialized (
-    select company, if(length(core) > 5, core, plain) as core, stem, person, postcode, is_loose, sizes.people
-    from signatures join sizes using (company) join jobs using (signature) where core is not null
+with named as materialized (
+    select signature, company, if(length(core) > 5, core, plain) as core, hash(stem) as stem, is_loose, sizes.people
+    from signatures join sizes using (company) where core is not null
 ),
-places as (select distinct company, core, stem, postcode, is_loose, people from staff where postcode >= 0),
-met as (
-    select one.company, one.person, one.core, other.company as target, other.core as other_core,
-        (one.people, one.company) < (other.people, other.company) or not other.is_loose as is_smaller
-    from (from staff where is_loose) one join staff other using (person) where one.company != other.company
+staff as materialized (select signature, stem, person, postcode from named join jobs using (signature) where is_loose),
+places as materialized (
+    select signature, stem, postcode
+    from (select distinct signature, postcode from jobs semi join staff using (postcode) where postcode >= 0)
+    join named using (signature)
+),
+met as materialized (
+    select staff.signature, person, jobs.signature as met from staff join jobs using (person)
     union
-    select one.company, one.person, one.core, other.company, other.core,
-        (one.people, one.company) < (other.people, other.company) or not other.is_loose
-    from (from staff where is_loose) one join places other using (postcode, stem) where one.company != other.company
+    select staff.signature, person, places.signature from staff join places using (postcode, stem)
+),
+rivals as materialized (
+    select one.company, one.people, one.core, person, other.company as target, other.core as other_core
+    from met join named one using (signature) join named other on other.signature = met
+    where if(other.is_loose, (one.people, one.company) < (other.people, other.company), true)
 )
-select company, target from met join sizes using (company)
-where is_smaller and are_alike(core, other_core)
+select company, target from rivals where are_alike(core, other_core)
 group by company, target having 2 * count(distinct person) >= any_value(people)
 """
 

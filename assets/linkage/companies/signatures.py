@@ -14,9 +14,9 @@ where typed.field = 'domain' and meant.field = 'domain' and typed.employer is no
 _MACROS = r"""
 create temp macro squashed(name) as replace(name, ' ', '');
 create temp macro first_word(name) as split_part(name, ' ', 1);
--- The part that its owner chose: `acmefoods` of `mail.acme-foods.co.uk`.
-create temp macro label_of(domain) as
-    replace(regexp_extract(domain, '([^.]+?)(\.(co|com|org|net|ac|edu|gov|or|ne|gouv))?\.[^.]+$', 1), '-', '');
+-- The part that its owner chose: `acmefoods` of `mail.acme-foods.co.uk`, and of `acmefoods-de.com`.
+create temp macro label_of(domain) as replace(
+    regexp_extract(domain, '([^.]+?)(-[a-z]{2})?(\.(co|com|org|net|ac|edu|gov|or|ne|gouv))?\.[^.]+$', 1), '-', '');
 create temp macro is_named_in(name, label) as coalesce(
     starts_with(squashed(name), label) or (length(first_word(name)) > 2 and starts_with(label, first_word(name))),
     false)
@@ -75,6 +75,40 @@ left join names on names.code = (signature >> 32) - 1
 left join work_domains on work_domains.code = (signature & 4294967295) - 1
 """
 
+# One word in common does not make Delta at deltataps.example the Delta of delta.example. A second domain that is named
+# after its people's company stays only if it shares a longer name, or a person, with the first.
+_NAMESAKES = """
+update signatures set company = moved.company
+from (
+    with several as (select company from signatures group by company having min(label) != max(label)),
+    own as materialized (from signatures semi join several using (company)),
+    mains as (
+        select company, arg_max(label, (people, label)) as label
+        from (select company, label, sum(people) as people from own where label is not null group by all) group by all
+    ),
+    clues as (
+        select company, label, name as clue from own where contains(core, ' ')
+        union select company, label, person::varchar from own join jobs using (signature)
+    ),
+    main_clues as (from clues semi join mains using (company, label)),
+    tied as (select company, label from clues semi join main_clues using (company, clue)),
+    leaving as (
+        select sides.company as former, label,
+            (select max(company) from signatures) + row_number() over (order by sides.company, label) as company
+        from (select distinct company, label from own where is_vouched) as sides
+        anti join mains using (company, label) anti join tied using (company, label)
+    ),
+    -- A name given without a domain follows, if it is never given with any other.
+    homes as (
+        select company, code, min(label) as home from own group by company, code having home = max(label)
+    )
+    select signature, leaving.company
+    from own left join homes using (company, code)
+    join leaving on former = own.company and leaving.label = coalesce(own.label, home)
+) as moved
+where signatures.signature = moved.signature
+"""
+
 # A name is a stranger at a domain if it begins unlike both the domain and what most people there type. It goes home if
 # it has a domain of its own, as when somebody has moved and kept the old address. Failing that it stays where the
 # domain is clearly one company's, as initials do, and leaves where it is not, as an agency's clients do.
@@ -110,5 +144,5 @@ def find_signatures(db: DuckDBPyConnection) -> None:
     """Make `signatures`, and `jobs`: one row for each person and each signature that they gave."""
     [(words,)] = db.execute("select string_agg(lower(word), '|') from words where kind = 'group word'").fetchall()
     db.execute(_NAMES, {"group_words": f"^(groupe|grupp?[oa]) |( ({words}))+$"})
-    for statement in (_MACROS, _JOBS, _SIGNATURES, _STRANGERS):
+    for statement in (_MACROS, _JOBS, _SIGNATURES, _NAMESAKES, _STRANGERS):
         db.execute(statement)
