@@ -14,6 +14,10 @@ _TABLES = r"""
 create temp view sizes as
 select company, sum(people) as people, count(domain) = 0 as is_loose from signatures group by company;
 
+-- Whoever gave very many names is an agent, and no witness. Leaving them out also bounds the pairs to compare.
+create temp view witnesses as
+from jobs anti join (select person from jobs group by person having count(*) > 30) using (person);
+
 create temp view company_names as
 select distinct company, code, name, plain, core from signatures where name is not null;
 
@@ -62,11 +66,14 @@ with named as materialized (
     select signature, company, if(length(core) > 5, core, plain) as core, hash(stem) as stem, is_loose, sizes.people
     from signatures join sizes using (company) where core is not null
 ),
-staff as materialized (select signature, stem, person, postcode from named join jobs using (signature) where is_loose),
+staff as materialized (
+    select signature, stem, person, postcode from named join witnesses using (signature) where is_loose
+),
 places as materialized (
     select signature, stem, postcode
     from (select distinct signature, postcode from jobs semi join staff using (postcode) where postcode >= 0)
     join named using (signature)
+    qualify count(*) over (partition by postcode, stem) <= 100
 ),
 met as materialized (
     select staff.signature, person, jobs.signature as met from staff join jobs using (person)
@@ -114,8 +121,8 @@ where branch.core != branch.plain and branch.company != head.company
 # them, or two who stayed at one postcode. Where the other had come before, that is a takeover or a change of job.
 _RENAMED = """
 with spells as materialized (
-    select person, company, min(first_day) as first_day, max(jobs.last_day) as last_day, max(postcode) as postcode
-    from signatures join jobs using (signature) group by all
+    select person, company, min(first_day) as first_day, max(witnesses.last_day) as last_day, max(postcode) as postcode
+    from signatures join witnesses using (signature) group by all
 ),
 moves as (
     select person, old.company, new.company as target, old.postcode >= 0 and old.postcode = new.postcode as has_stayed
