@@ -1,9 +1,9 @@
 """`badgelink correct`: join or part companies, and pin a person's email, employer or title."""
 
 import argparse
-from pathlib import Path
 from typing import TYPE_CHECKING
 
+from badgelink.app.actions import action_adder
 from badgelink.assets.errors import BadgelinkError
 
 if TYPE_CHECKING:
@@ -17,15 +17,7 @@ _COMPANY = "a company's id, or one of its spellings or domains"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    actions = parser.add_subparsers(dest="action", required=True, metavar="ACTION")
-
-    def action(name: str, purpose: str, *, is_signed: bool = True) -> argparse.ArgumentParser:
-        added = actions.add_parser(name, help=purpose, description=purpose)
-        added.add_argument("--warehouse", type=Path, default=argparse.SUPPRESS, metavar="DIR")
-        if is_signed:
-            added.add_argument("--by", metavar="NAME", help="who corrects; default: your login")
-        return added
-
+    action = action_adder(parser)
     find = action("find", "show companies, with their ids, spellings and domains", is_signed=False)
     find.add_argument("text", metavar="TEXT", help="part of a name or a domain, or an id")
     action("join", "these companies are one").add_argument("companies", nargs="+", metavar="COMPANY", help=_COMPANY)

@@ -6,6 +6,8 @@ from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from badgelink.app.actions import action_adder
+
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
@@ -16,15 +18,7 @@ _APPLY = "The next `badgelink run` applies"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    actions = parser.add_subparsers(dest="action", required=True, metavar="ACTION")
-
-    def action(name: str, purpose: str, *, is_signed: bool = True) -> argparse.ArgumentParser:
-        added = actions.add_parser(name, help=purpose, description=purpose)
-        added.add_argument("--warehouse", type=Path, default=argparse.SUPPRESS, metavar="DIR")
-        if is_signed:
-            added.add_argument("--by", metavar="NAME", help="who decides; default: your login")
-        return added
-
+    action = action_adder(parser)
     any_id = "a person id, or a registration's or scan's id"
     action("same", "two IDs are one person").add_argument("ids", nargs=2, metavar="ID", help=any_id)
     action("different", "two IDs are two people").add_argument("ids", nargs=2, metavar="ID", help=any_id)

@@ -31,7 +31,9 @@ EARLIER = [
     *staff("Dunmere Dairies", "dunmere.example", 30, 31, 32),
     *staff("Ostwick Bakeries", None, 33, 34, 35),
     *staff("Kestle Engineering", "kestle.example", 36, 37),
-    *staff("Marlow", "marlow.example", 41, 42),
+    *staff("Marlow", "marlow.example", 41, 42, 45, 46),
+    *staff("Ferrin", "ferrin.example", 47),
+    *staff("Ferrin", "ferrin.test", 48),
     *staff("Marlow", "marlow-nl.example", 43),
     *staff("Marlow", "marlowtaps.example", 44),
     *staff("University of Cyprus", None, 38),
@@ -76,6 +78,7 @@ def test_spellings_initials_slips_and_branches_are_one_company(folder, name):
 def test_one_word_in_common_joins_only_domains_of_that_word(folder):
     company = people(folder, "company_id")
     assert company[41] == company[43] != company[44]
+    assert company[47] == company[48]
 
 
 def test_a_renamed_company_stays_one_and_takes_its_new_name(folder):

@@ -109,12 +109,19 @@ union select company, target from offers anti join settled using (company) join 
 union select company, openings.target from offers join openings using (core) where company != openings.target
 """
 
-# "Acme Deutschland" at acme-de.example is "Acme" at acme.example.
+# "Acme" at acme.de is "Acme" at acme.com.
+_TWINNED = """
+select company, min(company) over (partition by label, core) as target from signatures where is_vouched
+qualify target != company
+"""
+
+# "Acme Deutschland" at acme-de.example or acmedeutschland.example belongs to the owner of acme.example.
 _ABROAD = """
 with vouched as (select distinct company, plain, core, label from signatures where is_vouched)
 select branch.company, head.company as target
-from vouched branch join vouched head on head.plain = branch.core
-where branch.core != branch.plain and branch.company != head.company
+from (from vouched where core != plain and label in (squashed(core), squashed(plain))) branch
+join (from vouched where core = plain) head on head.label = squashed(branch.core)
+where branch.company != head.company
 """
 
 # Those who came back from one company came back from another, which appeared as the first faded. It takes three of
@@ -148,7 +155,7 @@ def join_companies(db: DuckDBPyConnection) -> None:
     codes = names["code"].to_numpy()
     one, other = Vocabulary(names["name"].combine_chunks()).neighbours()
     db.register("neighbours", pa.table({"code": codes[one], "other_code": codes[other]}))
-    for rule in (_MISSPELT, _WITNESSED, _QUALIFIED, _ABROAD, _RENAMED):
+    for rule in (_MISSPELT, _WITNESSED, _QUALIFIED, _TWINNED, _ABROAD, _RENAMED):
         only_offer = (
             f"select company, min(target) as target from ({rule}) group by company having min(target) = max(target)"
         )
