@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
@@ -32,7 +32,8 @@ def showing_progress() -> Iterator[Callable[[str], None]]:
 
     def end_stage() -> None:
         stage, start = next(reversed(began.items()))
-        print(f"  {stage:{_WIDTH}} {time.monotonic() - start:5.1f} s", flush=True)
+        with suppress(BrokenPipeError):  # the run goes on when nobody reads, as after `| head`
+            print(f"  {stage:{_WIDTH}} {time.monotonic() - start:5.1f} s", flush=True)
 
     def announce(group: str) -> None:
         if group in _STAGES and _STAGES[group] not in began:

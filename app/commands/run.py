@@ -45,10 +45,9 @@ def run(args: argparse.Namespace) -> None:
         refusals = [] if work.ledger.current_for == version else _refresh(work, editions)
         if not refusals:
             work.ledger.current_for = version
-        if work.ledger.stamps.get("published") != published:
-            _summarise(work)
-        elif not refusals:
-            print(f"Nothing has changed since the last run. Its report is {warehouse.report}")
+        summary = _summary(work) if work.ledger.stamps.get("published") != published else None
+    if summary or not refusals:
+        print(summary or f"Nothing has changed since the last run. Its report is {warehouse.report}")
     if refusals:
         raise BadgelinkError("\n".join(refusals))
 
@@ -66,13 +65,13 @@ def _refresh(work: "Work", editions: list[str]) -> list[str]:
         return refresh(work, editions)
 
 
-def _summarise(work: "Work") -> None:
+def _summary(work: "Work") -> str:
     from badgelink.assets.reports.summary import summarise, summary_text
 
     warehouse = work.warehouse
     with warehouse.read() as db:
-        print(f"\n{summary_text(summarise(db, warehouse))}\n")
-    print(f"Warehouse: {warehouse.database}\nReport:    {warehouse.report}")
+        text = summary_text(summarise(db, warehouse))
+    return f"\n{text}\n\nWarehouse: {warehouse.database}\nReport:    {warehouse.report}"
 
 
 def _chosen(editions: list[str], names: list[str] | None) -> list[str]:

@@ -1,6 +1,9 @@
 """What a run shows while it works."""
 
+import io
+import os
 import re
+from contextlib import redirect_stdout
 
 import pytest
 
@@ -36,3 +39,16 @@ def test_a_stage_that_fails_is_not_shown_as_done(capsys):
         announce("intake")
         raise OSError
     assert "Reading" not in capsys.readouterr().out
+
+
+def test_a_closed_pipe_stops_no_run():
+    reading, writing = os.pipe()
+    os.close(reading)
+    with (
+        io.TextIOWrapper(io.FileIO(writing, "w"), write_through=True) as pipe,
+        redirect_stdout(pipe),
+        showing_progress() as announce,
+    ):
+        announce("intake")
+        with pytest.raises(BrokenPipeError):
+            print("anything else")
