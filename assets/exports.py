@@ -7,7 +7,9 @@ from importlib.metadata import version
 import dagster as dg
 import pyarrow as pa
 
-from badgelink.assets.schemas.exports import RawRegistrations, RawScans, RejectedRows, RunInfo, SourceFiles
+from badgelink.assets.schemas.exports import OwnWords, RawRegistrations, RawScans, RejectedRows, RunInfo, SourceFiles
+from badgelink.assets.schemas.tables import arrow_schema
+from badgelink.assets.settings import Settings
 from badgelink.assets.working import steps
 from badgelink.assets.working.inputs import EXPORTS, unread_files
 from badgelink.assets.working.loading import EditionsRefused, load_editions, notes_on
@@ -53,6 +55,20 @@ def run_info(work: Work) -> Tables:
         "editions_not_loaded": sorted(work.ledger.refused),
     }
     return {"run_info": pa.Table.from_pylist([row])}
+
+
+@table_asset(OwnWords, parents=[EXPORTS], group="intake", uses=["own words"])
+def own_words(work: Work) -> Tables:
+    """Gives dbt the settings that correct how words are read, so that no other setting makes its marts stale."""
+    return {"own_words": words_in(work.settings)}
+
+
+def words_in(settings: Settings) -> pa.Table:
+    rows = [{"setting": "titles", "typed": typed, **title.model_dump()} for typed, title in settings.titles.items()]
+    rows += [
+        {"setting": "attendee_types", "typed": typed, "role": role} for typed, role in settings.attendee_types.items()
+    ]
+    return pa.Table.from_pylist(rows, arrow_schema(OwnWords.to_schema()))
 
 
 def _load(context: dg.AssetExecutionContext, work: Work) -> Iterator[dg.MaterializeResult | dg.AssetMaterialization]:

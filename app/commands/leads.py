@@ -20,6 +20,7 @@ def run(args: argparse.Namespace) -> None:
     from badgelink.assets.reports.lead_files import write_answer
     from badgelink.assets.reports.lead_text import answer_text, overview_text
     from badgelink.assets.reports.leads import answer_exhibitor, segments_of_run
+    from badgelink.assets.reports.scan_titles import read_scan_titles
     from badgelink.assets.safeguards import read_safely
     from badgelink.assets.store.handovers import record_handovers
     from badgelink.assets.text import counted, printable
@@ -32,6 +33,7 @@ def run(args: argparse.Namespace) -> None:
 
             print(match_file(db, warehouse, args.show, args.edition, args.file), end="\n\n")
         exhibitors = find_exhibitors(db, args.show, args.edition, args.exhibitor)
+        read_scan_titles(db)
         segments = segments_of_run(db)
         answers = [answer_exhibitor(db, exhibitor, segments) for exhibitor in exhibitors if exhibitor.scans]
     unanswered = [exhibitor.why_empty for exhibitor in exhibitors if not exhibitor.scans]

@@ -13,7 +13,7 @@ from badgelink.assets.errors import BadgelinkError
 from badgelink.assets.intake.editions import SUFFIXES, Edition, SourceFile
 from badgelink.assets.intake.reader import EditionRows, read_edition
 from badgelink.assets.linking import known_people, match_outside
-from badgelink.assets.normalising import load_seeds, model_sql, normalise
+from badgelink.assets.normalising import model_sql, normalise
 from badgelink.assets.reports.exhibitors import find_edition
 from badgelink.assets.settings import Settings
 from badgelink.assets.store.decisions import current_decisions
@@ -46,7 +46,7 @@ join file_scans as sent on {" and ".join(f"sent.{name} is not distinct from file
 def match_file(db: DuckDBPyConnection, warehouse: Warehouse, show: str, edition: str, path: Path) -> str:
     """Make `db`, a connection to the published database, show this file's scans as the edition's only ones.
 
-    It then has its own `scans`, `source_files`, `scan_candidates`, `scan_matches` and `job_titles`.
+    It then has its own `scans`, `source_files`, `scan_candidates` and `scan_matches`.
     Gives a few lines on how the file was read.
     """
     if not {*known_people.reads, *match_outside.reads} <= {name for (name,) in db.execute("show tables").fetchall()}:
@@ -62,12 +62,6 @@ def match_file(db: DuckDBPyConnection, warehouse: Warehouse, show: str, edition:
     db.register("source_files", rows.source_files)
     db.register("scan_candidates", matched["scan_candidates"])
     db.register("scan_matches", db.sql(model_sql("scan_matches")).to_arrow_table())
-    load_seeds(db)
-    # The registrations' titles have been read already, so the model is shown only the file's.
-    db.execute("create temp view no_registrations as from registrations limit 0")
-    db.execute("create temp view pins as select null::varchar as pinned_job_title")
-    titles = f"with registrations as (from no_registrations) from ({model_sql('job_titles')})"
-    db.register("job_titles", db.sql(f"from job_titles union by name from ({titles})").to_arrow_table())
     [account] = rows.source_files.to_pylist()
     return "\n  ".join(printable(line) for line in (str(path), account["columns_read"], account["note"]) if line)
 

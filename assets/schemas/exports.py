@@ -173,4 +173,16 @@ class RunInfo(Table):
         name = "run_info"
 
 
+class OwnWords(Table):
+    """One row for each entry under `[titles]` or `[attendee_types]` in the settings."""
+
+    setting: str = Field(isin=["titles", "attendee_types"], description="The section that it stands in.")
+    typed: str = Field(description="The job title or attendee type.")
+    seniority: str = Field(nullable=True, description="The seniority that it is given.")
+    role: str = Field(nullable=True, description="The role that it is given.")
+
+    class Config:
+        name = "own_words"
+
+
 LOADED = (RawRegistrations, RawScans, RejectedRows, SourceFiles)  # what loading an edition gives

@@ -20,6 +20,7 @@ INPUTS: dict[str, Callable[[Work], object]] = {
     "reading settings": lambda work: work.settings.model_dump(exclude=_NOT_FOR_READING),
     "extra": lambda work: work.settings.extra,
     "shows": lambda work: work.settings.model_dump(include={"shows"}),
+    "own words": lambda work: work.settings.model_dump(include={"titles", "attendee_types"}),
     "merge_at": lambda work: work.settings.model.merge_at,
     "review_at": lambda work: work.settings.model.review_at,
     "m_from": lambda work: work.settings.model.m_from,

@@ -36,4 +36,5 @@ sources:
   - name: run
     schema: main
     tables:
+      - name: own_words
       - name: run_info

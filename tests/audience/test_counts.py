@@ -5,6 +5,7 @@ import pyarrow as pa
 import pytest
 
 from badgelink.assets.editions import editions_in
+from badgelink.assets.exports import words_in
 from badgelink.assets.intake.editions import find_editions
 from badgelink.assets.intake.reader import read_edition
 from badgelink.assets.normalising import build, load_seeds
@@ -55,7 +56,7 @@ def db(tmp_path_factory):
         for table in ("raw_registrations", "rejected_rows"):
             db.from_arrow(pa.concat_tables(getattr(rows, table) for rows in read)).create(table)
         db.execute("update raw_registrations set registration_key = rowid")
-        db.execute("create table run_info as select ? as settings", [settings.model_dump_json()])
+        db.from_arrow(words_in(settings)).create("own_words")
         load_seeds(db)
         build(db, "registrations", "attendee_types")
         db.execute("""

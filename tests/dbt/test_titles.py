@@ -8,6 +8,7 @@ import pyarrow as pa
 import pytest
 
 from badgelink.assets.errors import BadgelinkError
+from badgelink.assets.exports import words_in
 from badgelink.assets.normalising import load_seeds, model_sql
 from badgelink.assets.reports.attention import notices
 from badgelink.assets.settings import Settings, load_settings
@@ -21,10 +22,8 @@ def read(model, column, values, settings=None):
         load_seeds(db)
         blank = dict.fromkeys(("job_title", "seniority", "attendee_type"), pa.nulls(len(values), pa.string()))
         db.register("registrations", pa.table(blank | {column: values}))
-        db.register("scans", pa.table(blank))
         db.register("pins", pa.table({"pinned_job_title": blank["job_title"]}))
-        db.register("rejected_rows", pa.table(blank))
-        db.register("run_info", pa.table({"settings": [(settings or Settings()).model_dump_json()]}))
+        db.register("own_words", words_in(settings or Settings()))
         return {value: tuple(rest) for value, *rest in db.sql(model_sql(model)).fetchall()}
 
 

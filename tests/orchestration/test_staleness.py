@@ -85,6 +85,7 @@ def test_a_new_scan_file_links_no_registration_again(data, stale):
     assert set(found.editions["expo/2024"]) == {"raw_scans", "source_files", "rejected_rows", "scans"}
     assert {"scan_candidates", "scan_matches", "report"} <= set(found.then)
     assert not {"employers", "employer_weights", "stints", "career_scores", "merges"} & set(found.then)
+    assert not {"people", "lead_profiles", "attendances"} & set(found.then)
 
 
 def test_a_changed_segment_fits_nothing_again(data, stale):
@@ -92,6 +93,12 @@ def test_a_changed_segment_fits_nothing_again(data, stale):
     found = stale()
     assert {"run_info", "report"} <= set(found.then)
     assert not found.editions and not {*FITTED, "merges", "people"} & set(found.then)
+
+
+def test_a_changed_title_is_read_again_without_linking(data, stale):
+    (data / "badgelink.toml").write_text('[titles]\nWizard = { seniority = "chief" }')
+    found = set(stale().then)
+    assert {"job_titles", "people", "lead_profiles"} <= found and not {*FITTED, "merges"} & found
 
 
 def test_a_new_cut_off_merges_again_from_the_stored_scores(stale):

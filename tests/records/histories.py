@@ -8,6 +8,7 @@ import pyarrow as pa
 from badgelink.app.cli import main
 from badgelink.assets.companies import find_companies
 from badgelink.assets.editions import editions_in
+from badgelink.assets.exports import words_in
 from badgelink.assets.intake.editions import find_editions
 from badgelink.assets.normalising import load_seeds, model_sql
 from badgelink.assets.safeguards import safeguard
@@ -116,7 +117,7 @@ class Folder:
                 "review_at": 0.2,
                 "settings": Settings().model_dump_json(),
             }
-            _write(db, {"run_info": pa.Table.from_pylist([info])})
+            _write(db, {"run_info": pa.Table.from_pylist([info]), "own_words": words_in(Settings())})
             _write(db, {"editions": editions_in(db, {}, {})})
             _build(db, MARTS)
             db.execute("drop table raw_registrations; drop table raw_scans")

@@ -3,6 +3,5 @@ select job_title
 from (
     select job_title from {{ ref('registrations') }}
     union select seniority from {{ ref('registrations') }}
-    union select job_title from {{ ref('scans') }}
     union select pinned_job_title from {{ source('identity', 'pins') }})
 where job_title is not null

@@ -4,7 +4,7 @@ models:
     columns:
       - name: job_title
         data_type: varchar
-        description: As typed. Joins to `registrations` and `scans`.
+        description: As typed. Joins to `registrations`.
         config: {meta: {required: true, unique: true}}
       - name: seniority
         data_type: varchar

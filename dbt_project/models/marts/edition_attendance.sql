@@ -46,7 +46,7 @@ seats as (
     select "show", edition, count(*) as seats, sum(days_attended)::bigint as seat_visits
     from {{ source('intake', 'rejected_rows') }}
     join {{ source('intake', 'editions') }} using ("show", edition)
-    left join {{ ref('attendee_types') }} using (attendee_type)
+    left join ({{ ticket_roles(source('intake', 'rejected_rows')) }}) using (attendee_type)
     where final_totals is null and is_seat and {{ is_admitted() }} and (ticket_role in {{ working_roles() }}) is not true
     group by "show", edition
 )

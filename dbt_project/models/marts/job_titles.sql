@@ -46,13 +46,9 @@ readings as (
 ),
 
 overrides as (
-    select {{ fold('title') }} as folded, arg_min(given, title) as given
-    from (
-        select entry.key as title, entry.value as given
-        from (
-            select unnest(map_entries(from_json(
-                settings, '{"titles": "map(varchar, struct(seniority varchar, role varchar))"}').titles)) as entry
-            from {{ source('run', 'run_info') }}))
+    select {{ fold('typed') }} as folded, arg_min({'seniority': seniority, 'role': role}, typed) as given
+    from {{ source('run', 'own_words') }}
+    where setting = 'titles'
     group by folded
 )
 
