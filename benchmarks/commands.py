@@ -10,7 +10,7 @@ import badgelink
 from benchmarks.processes import BADGELINK, Cost, measure, typical
 from benchmarks.subjects import Subject, Table
 
-MATCHED, DEDUPED, RECORDS = 10_000, 5_000, 20
+MATCHED, DEDUPED, ERASED, RECORDS = 10_000, 5_000, 1_000, 20
 
 
 def rows_of(costs: dict[str, Cost]) -> Table:
@@ -48,6 +48,8 @@ def command_lines(subject: Subject) -> dict[str, tuple[object, ...]]:
         scans = db.execute(
             'select "show", edition, exhibitor, scan_id, source_file from scans order by all limit 1'
         ).fetchall()
+        others = db.sql(f"select person_id from people where person_id not in {people} order by all limit {ERASED}")
+        many = [person for (person,) in others.fetchall()]
         pairs = db.execute("select left_person_id, right_person_id from review_queue order by all limit 1").fetchall()
     lines: dict[str, tuple[object, ...]] = {"explain, the largest person": ("explain", people[0])}
     for pair in pairs:
@@ -67,7 +69,8 @@ def command_lines(subject: Subject) -> dict[str, tuple[object, ...]]:
         "compare": ("compare", warehouse.folder),
         "decide": ("decide", "different", *people),
         "export": ("export", "--to", "export", "--unchecked"),
-        "erase": ("erase", people[-1], "--yes"),
+        "erase, one person": ("erase", people[-1], "--yes"),
+        f"erase, up to {ERASED:,} people": ("erase", *many, "--yes"),
     }
 
 
@@ -85,18 +88,31 @@ def commands(subject: Subject) -> Table:
 
 
 def refresh(subject: Subject) -> Table:
-    bench, data = subject.bench, subject.data_copy()
-    late_file = max(data.glob("*/*/registrations*")).with_name("registrations-late.csv")
-    full, refreshed, idle = [], [], []
+    """A full run, and then a run after each of these changes in turn."""
+    bench, edition = subject.bench, max(subject.data.glob("*/*/registrations*")).parent.relative_to(subject.data)
+    additions = {
+        "full": None,
+        "one edition changed": (edition / "registrations-late.csv", "Registration ID,Name\nlate-1,Late Arrival\n"),
+        "one scan file changed": (edition / "scans/late.csv", "Scan ID,Name\nlate-1,Late Arrival\n"),
+        "one segment changed": (Path("badgelink.toml"), '\n[segments.late]\nroles = ["press"]\n'),
+        "nothing changed": None,
+    }
+    taken: dict[str, list[Cost]] = {name: [] for name in additions}
     for _ in range(bench.repeat):
-        warehouse = bench.folder()
-        full.append(bench.run(data, warehouse))
-        late_file.write_text("Registration ID,First Name,Last Name\nlate-1,Late,Arrival\n", encoding="utf-8")
-        refreshed.append(bench.run(data, warehouse))
-        idle.append(bench.run(data, warehouse))
-        late_file.unlink()
-        shutil.rmtree(warehouse)
-    costs = {"full": typical(full), "one edition changed": typical(refreshed), "nothing changed": typical(idle)}
+        data, warehouse = subject.data_copy(), bench.folder()
+        for name, addition in additions.items():
+            if addition:
+                _append(data / addition[0], addition[1])
+            taken[name].append(bench.run(data, warehouse))
+        for folder in data, warehouse:
+            shutil.rmtree(folder)
+    costs = {name: typical(each) for name, each in taken.items()}
     shares = [f"{cost.seconds / costs['full'].seconds:.0%}" for cost in costs.values()]
     rows = [(*row, share) for row, share in zip(rows_of(costs), shares, strict=True)]
     return [("run", "seconds", "peak GB", "of a full run"), *rows]
+
+
+def _append(path: Path, text: str) -> None:
+    path.parent.mkdir(exist_ok=True)
+    with path.open("a", encoding="utf-8") as file:
+        file.write(text)
