@@ -1,6 +1,8 @@
 """How often the intervals of `audience_estimates` hold the count that perfect linking would have given."""
 
 from badgelink.assets.normalising import model_sql
+from badgelink.assets.schemas.editions import PastAttendances
+from badgelink.assets.schemas.tables import arrow_schema
 from benchmarks.subjects import Subject, Table
 
 _TRUE_PEOPLE = """
@@ -34,6 +36,8 @@ group by 1 order by 1
 def intervals(subject: Subject) -> Table:
     with subject.first_run[0].read() as db:
         db.execute(_TRUE_PEOPLE, [str(subject.folder / "truth" / "registrations.csv")])
+        # It is not published, and is empty without a retention period.
+        db.register("past_attendances", arrow_schema(PastAttendances.to_schema()).empty_table())
         attendances = model_sql("attendances").replace("registration_people", "true_people")
         db.execute(f"create temp table true_attendances as {attendances}")
         rows = db.execute(_COVERAGE).fetchall()

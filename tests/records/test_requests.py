@@ -4,12 +4,14 @@ import json
 import re
 import shutil
 from datetime import date, timedelta
+from unittest import mock
 
 import pytest
 
 from badgelink.app.cli import main
 from badgelink.app.disclosure.gathering import WITHHELD
 from badgelink.app.erasure.requests import read_requests
+from badgelink.assets.store.erased import returning
 from tests.records.histories import Folder
 from tests.records.test_erase import found
 from tests.records.visitors import FIRM, HEADINGS, HER, OWN, ROWS, SHARED, write_rows
@@ -79,7 +81,7 @@ def test_a_disclosure_has_all_of_one_person_and_nothing_of_another(site, say, tm
     assert re.search(r"expo/2023/sent +was given details on", say("erase", MIRELA, "--dry-run"))
 
 
-def test_a_list_is_erased_in_one_pass_and_says_whom_to_tell(site, say, tmp_path):
+def test_a_list_is_erased_in_one_pass_and_says_whom_to_tell(site, say, tmp_path, badgelink):
     ids = site.ids()
     say("export", "--to", tmp_path / "crm", "--feed", "sales", "--unchecked")
     wanted = [FORMER, SHARED, "New.Comer@gmail.com", ids["T1"], "wendeline@elsewhere.example", "info@new.example"]
@@ -89,10 +91,12 @@ def test_a_list_is_erased_in_one_pass_and_says_whom_to_tell(site, say, tmp_path)
     assert re.search(rf"expo/2025/stand +has a scan +{ids['Z1']}", said)
     assert "--feed sales" in said
     assert site.ids().keys() == {name for name in ids if not name.startswith(("Z", "T1"))}
-    assert found(site, ["quillfeather", "strangeways", "ivo.marsh@", "newcomer", "new.comer"]) == []
+    details = ["quillfeather", "strangeways", "ivo.marsh@", "newcomer", "new.comer"]
+    assert found(site, details) == []
     rows = [["A", "Nia", "Comer", "newcomer@gmail.com"], ["B", "Bo", "Ek", "info@new.example"]]
     write_rows(site.data / "expo/2030/registrations.csv", [HEADINGS[:4], *rows])
-    assert let_in(site, "expo/2030") == ["B"]
+    badgelink("run", cwd=site.data.parent)
+    assert ("A" in site.ids(), "B" in site.ids(), found(site, details)) == (False, True, [])
 
 
 @pytest.mark.parametrize("name", ["list.txt", "list.csv"])
@@ -101,7 +105,7 @@ def test_a_list_needs_no_heading(tmp_path, name):
     assert read_requests(tmp_path / name) == [FORMER, MIRELA]
 
 
-def test_somebody_who_registers_again_returns_without_their_history(site, say):
+def test_somebody_who_registers_again_returns_without_their_history(site, say, monkeypatch):
     say("erase", FORMER)
     headings, new = [*HEADINGS, "Registered At"], [*HER, OWN, "", FIRM, "Owner", "", "yes"]
     for edition, day in (("2030", TODAY), ("2031", LATER), ("2032", ""), ("2033", FUTURE)):
@@ -122,5 +126,8 @@ def test_somebody_who_registers_again_returns_without_their_history(site, say):
     assert site.rows(f"select list(r.edition order by r.edition), count(distinct person_id) {hers}") == [
         (["2031", "2032"], 1)
     ]
+    with monkeypatch.context() as later:  # the day that was in the future comes
+        later.setattr(returning, "date", mock.Mock(today=lambda: date.fromisoformat(FUTURE)))
+        assert let_in(site, "expo/2033") == []
     say("erase", "expo/2032/N")
     assert [let_in(site, f"expo/{edition}") for edition in (2031, 2032)] == [[], []]

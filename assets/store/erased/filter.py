@@ -27,7 +27,7 @@ from badgelink.assets.store.erased.hashes import (
     in_one_shape,
 )
 from badgelink.assets.store.erased.marked import REASON, tables_without_marked
-from badgelink.assets.store.erased.returning import Caught, caught_rows, returning
+from badgelink.assets.store.erased.returning import Caught, caught_rows, future_dates, returning
 from badgelink.assets.store.erasures import Erased, recall_erased
 from badgelink.assets.store.keys.ledgers import summaries
 from badgelink.assets.store.keys.marks import marks_of
@@ -50,7 +50,7 @@ class Findings:
     """What else came of looking for erased rows."""
 
     aliases: set[str] = field(default_factory=set)  # the names of editions under which some had been erased
-    taught: dict[Hash, date] = field(default_factory=dict)  # today's hashes of rows that an older kind recognised
+    taught: dict[Hash, date] = field(default_factory=dict)  # new hashes: of future dates, and in place of older kinds
     caught: dict[Place, Caught] = field(default_factory=dict)  # erased people's rows, with those that may return
 
 
@@ -110,10 +110,11 @@ def mark_erased(
         admitted = {
             name: {row for scope in each for row in erased.admitted.get(scope, ())} for name, each in names.items()
         }
-        back = returning(findings.caught, erased_on, admitted)
+        findings.taught = dict.fromkeys(future_dates(findings.caught), date.today())
+        back = returning(findings.caught, erased_on, admitted, erased.hashes.keys() | findings.taught)
         if older := [match for match in older if match.place not in back]:
             day = erased.traces_erased_on if all(match.kind != _ABSENT for match in older) else date.today()
-            findings.taught = dict.fromkeys(_teach(db, erased, rows, older), day)
+            findings.taught |= dict.fromkeys(_teach(db, erased, rows, older), day)
         _mark(db, {place: verdict for place, verdict in verdicts.items() if place not in back})
     return findings
 

@@ -1,6 +1,7 @@
 """Somebody erased who registers again has chosen to return. That registration comes in, and none of their history."""
 
-from collections.abc import Collection, Mapping
+import hashlib
+from collections.abc import Collection, Container, Mapping
 from dataclasses import dataclass
 from datetime import date, timedelta
 
@@ -8,7 +9,7 @@ from duckdb import DuckDBPyConnection
 
 from badgelink.assets.fields import CONTACTS
 from badgelink.assets.intake.repeats import MADE_UP_ID
-from badgelink.assets.store.erased.hashes import Place, in_one_shape
+from badgelink.assets.store.erased.hashes import EVERYWHERE, Hash, Place, in_one_shape
 
 _CAUGHT = """
 select source_file, source_line, edition, is_scan, own_id, time::date, address, nullif(right(phone, 8), ''),
@@ -27,6 +28,11 @@ class Caught:
     day: date | None
     contacts: set[str]
     digest: bytes  # by which an officer's admission knows it
+
+    @property
+    def date_hash(self) -> Hash:
+        """Of the row with its date. No clue has this bucket."""
+        return Hash(EVERYWHERE, 0, hashlib.sha256(self.digest + str(self.day).encode()).digest()[:16])
 
 
 def caught_rows(db: DuckDBPyConnection, rows: str, kinds: Mapping[Place, set[str]]) -> dict[Place, Caught]:
@@ -49,17 +55,28 @@ def digests_of_marked(db: DuckDBPyConnection) -> list[bytes]:
     return [row[-1] for row in db.sql(_CAUGHT.format(rows=in_one_shape())).fetchall()]
 
 
+def future_dates(caught: Mapping[Place, Caught]) -> set[Hash]:
+    """Such a date is a slip, and is to be remembered as one, or it would let its row in when the day came."""
+    latest = date.today() + timedelta(days=1)  # the show's clock may be a day ahead
+    return {row.date_hash for row in caught.values() if row.day and row.day > latest and not row.is_erased_row}
+
+
 def returning(
-    caught: Mapping[Place, Caught], erased_on: Mapping[Place, date], admitted: Mapping[str, Collection[bytes]]
+    caught: Mapping[Place, Caught],
+    erased_on: Mapping[Place, date],
+    admitted: Mapping[str, Collection[bytes]],
+    false_dates: Container[Hash],
 ) -> set[Place]:
     """The registrations that are dated after their erasure or `admitted` to their edition, and those people's scans."""
-    latest = date.today() + timedelta(days=1)  # the show's clock may be a day ahead. Any later date is a slip
     fresh = {place: row for place, row in caught.items() if not row.is_erased_row}
     registrations = {
         place
         for place, row in fresh.items()
         if not row.is_scan
-        and ((row.day and erased_on[place] < row.day <= latest) or row.digest in admitted[row.edition])
+        and (
+            (row.day and row.day > erased_on[place] and row.date_hash not in false_dates)
+            or row.digest in admitted[row.edition]
+        )
     }
     contacts = {(fresh[place].edition, contact) for place in registrations for contact in fresh[place].contacts}
     return registrations | {
