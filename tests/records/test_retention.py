@@ -14,7 +14,7 @@ from badgelink.assets.settings import load_settings
 from badgelink.assets.store.retention.due import find_due
 from badgelink.assets.store.retention.period import Period, confirm_period, period_of
 from badgelink.assets.warehouse import Warehouse
-from tests.orchestration.helpers import Deployment
+from tests.orchestration.helpers import BROKEN, Deployment, write_export
 from tests.records.test_erase import found
 from tests.records.visitors import Site, write_rows
 
@@ -60,6 +60,9 @@ def test_people_go_and_stay_out_while_totals_and_refusals_last(tmp_path, badgeli
     badgelink("erase", "--retention", "--dry-run", cwd=tmp_path)
     assert not period_of(site.warehouse, 36).is_confirmed
     badgelink("erase", "--retention", cwd=tmp_path)
+    broken = write_export(site.data, f"{NEXT}-late", [BROKEN])  # which may hold anybody's latest registration
+    assert (badgelink("run", cwd=tmp_path, check=False).returncode, site.ids()) == (1, ids)
+    shutil.rmtree(broken.parent)
     with dg.instance_for_test() as instance:
         deployment = Deployment(site.data, site.warehouse, instance)
         assert [run.success for run in deployment.launch(deployment.fire())] == [True]
