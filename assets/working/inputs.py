@@ -31,9 +31,17 @@ INPUTS: dict[str, Callable[[Work], object]] = {
     "decisions": lambda work: current_decisions(work.warehouse),
     "corrections": lambda work: [asdict(each) for each in standing_corrections(work.warehouse)],
     "labels": lambda work: current_labels(work.warehouse),
-    "retention": lambda work: (kept := work.settings.retention) and str(period_of(work.warehouse, kept.months).cutoff),
+    "retention": lambda work: _retention(work),
     "store": lambda work: revision(work.warehouse),
 }
+
+
+def _retention(work: Work) -> object:
+    """Changes each month, and when an edition that may have held a removal up is no longer in the way."""
+    if work.settings.retention is None:
+        return None
+    cutoff = period_of(work.warehouse, work.settings.retention.months).cutoff
+    return str(cutoff), sorted(work.editions), sorted(work.ledger.refused)
 
 
 def input_versions(work: Work, names: Iterable[str] = INPUTS) -> dict[str, str]:

@@ -55,7 +55,7 @@ def test_each_crossing_is_put_down_to_what_caused_it():
     }
     before = planted(0.9, {n: case[0] for n, case in cases.items()})
     after = planted(0.8, {n: case[1] for n, case in cases.items()} | {8: ("merged", 9, 0)})
-    labelled = [Question("", 1, -1, 1, False), Question("", 6, 6, -6, True), Question("", 9, 9, -9, True)]
+    labelled = [Question("", 1, -1, 1, "different"), Question("", 6, 6, -6, "same"), Question("", 9, 9, -9, "same")]
     changes = list_changes(before, after, crossed_pairs(before, after), labelled).to_pylist()
     assert {row["left_id"]: (row["change"], row["moved_by"], row["moved_bits"], row["label"]) for row in changes} == {
         "s/2026/1": ("new merge", "email domain", 4, "different"),

@@ -14,7 +14,9 @@ from badgelink.assets.store.labels import Question, Sample, Stratum
 
 def test_eleven_wrong_in_sixty_of_3100_new_merges_is_about_570_bad_merges():
     stratum = Stratum("new", True, 3100, 0.95)
-    labels = tuple(Question("new", number, number, -number, number >= 11) for number in range(60))
+    labels = tuple(
+        Question("new", number, number, -number, "same" if number >= 11 else "different") for number in range(60)
+    )
     same = share_same(Sample(1, "", (stratum,), labels), stratum)
     bad = wrong_pairs(same, stratum)
     assert same.value == pytest.approx(0.82, abs=0.01)
