@@ -88,7 +88,7 @@ def person_ids(work: Work) -> Tables:
 )
 def opt_outs(work: Work) -> Tables:
     """Finds the people whom the opt-out lists name, and stores their refusals."""
-    if not len(listed := read_opt_outs(work.data)):
+    if not len(listed := read_opt_outs(work.data, work.settings)):
         return {"opt_outs": arrow_schema(models.OptOuts.to_schema()).empty_table()}
     return {"opt_outs": apply_opt_outs(work.warehouse, work.db, normalise(listed))}
 

@@ -11,6 +11,7 @@ from badgelink.assets.intake.editions import SourceFile, opt_out_files
 from badgelink.assets.intake.grid import Sheet
 from badgelink.assets.intake.sheets import open_sheet
 from badgelink.assets.intake.vocabulary import Meaning, fold, meanings
+from badgelink.assets.settings import Settings
 
 _FIELDS = (*NAMES, "company")
 _LISTED = pa.schema(
@@ -19,14 +20,14 @@ _LISTED = pa.schema(
 _SEPARATOR = re.compile(r"[;,\n]")
 
 
-def read_opt_outs(data: Path) -> pa.Table:
+def read_opt_outs(data: Path, settings: Settings) -> pa.Table:
     """A row for each address and each name in the lists. A list that cannot be read is an error, and never skipped."""
-    return pa.Table.from_pylist([row for file in opt_out_files(data) for row in _rows(file)], _LISTED)
+    return pa.Table.from_pylist([row for file in opt_out_files(data) for row in _rows(file, settings)], _LISTED)
 
 
-def _rows(file: SourceFile) -> list[dict[str, object]]:
+def _rows(file: SourceFile, settings: Settings) -> list[dict[str, object]]:
     known = meanings("registrations")
-    sheet = open_sheet(file.path, lambda cell: fold(cell) in known)
+    sheet = open_sheet(file.path, lambda cell: fold(cell) in known, settings.encoding_for(file.name))
     if sheet.overfull_lines:
         raise BadgelinkError(f"{file.path}, line {sheet.overfull_lines[0]}: more cells than headings. Add a heading.")
     lines, columns = sheet.lines.tolist(), [column.to_pylist() for column in sheet.columns]

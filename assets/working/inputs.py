@@ -26,7 +26,7 @@ INPUTS: dict[str, Callable[[Work], object]] = {
     "m_from": lambda work: work.settings.model.m_from,
     "all settings": lambda work: work.settings.model_dump(exclude={"schedule"}),
     "data folder": lambda work: (str(work.data), unread_files(work)),
-    "opt-outs": lambda work: Edition("", "", opt_out_files(work.data)).fingerprint,
+    "opt-outs": lambda work: (Edition("", "", opt_out_files(work.data)).fingerprint, work.settings.encoding),
     "erasures": lambda work: erasures_version(work.warehouse),
     "decisions": lambda work: current_decisions(work.warehouse),
     "corrections": lambda work: [asdict(each) for each in standing_corrections(work.warehouse)],

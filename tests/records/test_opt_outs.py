@@ -7,6 +7,7 @@ import pytest
 
 from badgelink.assets.errors import BadgelinkError
 from badgelink.assets.intake.opt_outs import read_opt_outs
+from badgelink.assets.settings import Settings
 from tests.records.histories import Folder, changed, visitor
 from tests.records.visitors import write_rows
 
@@ -65,11 +66,18 @@ def test_listed_people_are_withheld_told_to_the_crm_and_remembered(tmp_path, bad
 def test_a_list_is_read_as_users_keep_it(tmp_path, text, addresses):
     (tmp_path / "opt-outs").mkdir()
     (tmp_path / "opt-outs/list.csv").write_text(text)
-    assert read_opt_outs(tmp_path)["email"].drop_null().to_pylist() == addresses
+    assert read_opt_outs(tmp_path, Settings())["email"].drop_null().to_pylist() == addresses
 
 
 @pytest.mark.parametrize(("name", "problem"), [("list.csv", "names nobody"), ("list.xls", "Save it as")])
 def test_a_list_that_cannot_be_used_stops_the_run(tmp_path, name, problem):
     write_rows(tmp_path / "opt-outs" / name, [["Reference", "When"], ["17", "2025"]])
     with pytest.raises(BadgelinkError, match=problem):
-        read_opt_outs(tmp_path)
+        read_opt_outs(tmp_path, Settings())
+
+
+def test_a_list_is_read_in_the_code_page_that_the_settings_give(tmp_path):
+    (tmp_path / "opt-outs").mkdir()
+    (tmp_path / "opt-outs/list.csv").write_text("First Name,Last Name\nJan,Nečas\n", encoding="iso-8859-2")
+    (tmp_path / "opt-outs/more.csv").write_text("First Name,Last Name\nEva,Šťastná\n", encoding="iso-8859-2")
+    assert read_opt_outs(tmp_path, Settings(encoding="iso-8859-2"))["last_name"].to_pylist() == ["Nečas", "Šťastná"]
