@@ -147,7 +147,7 @@ def _updates(headings: dict[str, str]) -> str:
             {" ".join(f"left join theirs as {each}_row on {each}_row.registration_key = {each}" for each in givers)}
             where entry.has_id)
         where {" or ".join(f"{sql_name(heading)} is not null" for heading in values)}
-        order by 1"""
+        order by 1, person_id"""
 
 
 def _is_news(field: str) -> str:

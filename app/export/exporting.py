@@ -43,7 +43,9 @@ def export(
 
         def write(name: str, table: pa.Table) -> None:
             rows[path := folder / f"{name}.{suffix}"] = len(table)
-            writes.append(writers.submit(copy_context().run, _write, table, path))  # which says where to note drafts
+            writes.append(
+                writers.submit(copy_context().run, write_table, table, path)
+            )  # which says where to note drafts
 
         write("people", people := tables.people(db))
         for name, query in tables.queries(db).items():
@@ -62,7 +64,7 @@ def export(
     _set_aside(path := folder / f"changes.{suffix}")
     if changes is None:
         return Export(rows, Counter(), withheld, feed.since)
-    _write(changes, path)
+    write_table(changes, path)
     # Only once the file is on disk: after a failure, changes are told twice rather than never.
     record_export(warehouse, feed.key, now)
     return Export(rows | {path: len(changes)}, Counter(changes["change"].to_pylist()), None, feed.since)
@@ -89,12 +91,13 @@ def _set_aside(path: Path) -> None:
         sync_folder(earlier)
 
 
-def _write(table: pa.Table, path: Path) -> None:
+def write_table(table: pa.Table, path: Path) -> None:
     match path.suffix:
         case ".csv":
             write_csv(table, path)
         case ".xlsx":
-            write_workbook({path.stem: table}, path)
+            # Without the name of a source of contacts, which may be too long for a sheet or hold a bracket.
+            write_workbook({path.stem.rpartition("-")[2]: table}, path)
         case _:
             with replacing(path) as draft:
                 pq.write_table(table, draft)

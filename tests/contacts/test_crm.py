@@ -4,10 +4,13 @@ import csv
 import json
 from types import SimpleNamespace
 
+import pyarrow as pa
 import pytest
 
 import badgelink as api
 from badgelink.app.cli import main
+from badgelink.app.export.exporting import write_table
+from badgelink.assets.intake.sheets import read_sheet
 from badgelink.assets.warehouse import Warehouse
 
 SETTINGS = """
@@ -188,6 +191,12 @@ def test_the_crms_files_wait_for_labels(site, do, tmp_path):
     (tmp_path / "crm-updates.csv").write_text("stale")
     assert "each source of contacts" in do("export", "--to", tmp_path)
     assert not list(tmp_path.glob("crm-*"))
+
+
+def test_a_source_of_any_name_gets_its_workbooks(tmp_path):
+    path = tmp_path / "hubspot-crm-exports-all-contacts [EU]-updates.xlsx"
+    write_table(pa.table({"Record ID": ["7"]}), path)
+    assert read_sheet(path).to_pylist() == [{"Record ID": "7"}]
 
 
 def test_the_changes_file_lists_those_whose_details_changed(site):
