@@ -8,6 +8,7 @@ from badgelink.assets.linkage.companies.describing import describe_companies
 from badgelink.assets.linkage.companies.joining import join_companies
 from badgelink.assets.linkage.companies.pinning import place_pins
 from badgelink.assets.linkage.companies.signatures import find_signatures
+from badgelink.assets.normalising import macro_sql
 from badgelink.assets.schemas import companies as models
 from badgelink.assets.store.corrections import pins_among, standing_corrections
 from badgelink.assets.store.identity.company_ids import assign_company_ids
@@ -53,6 +54,7 @@ def find_companies(warehouse: Warehouse, tables: DuckDBPyConnection) -> Tables:
     """The rows of the three assets, from a database that has their parents."""
     corrections = standing_corrections(warehouse)
     with tables.cursor() as db:  # its temporary tables go when it closes
+        db.execute(f"create temp macro fold(text) as {macro_sql('fold', 'text')}")
         find_signatures(db)
         join_companies(db)
         place_pins(db, pins_among(corrections))

@@ -37,6 +37,9 @@ EARLIER = [
     *staff("Marlow", "marlow-nl.example", 43),
     *staff("Marlow", "marlowtaps.example", 44),
     *staff("University of Cyprus", None, 38),
+    *staff("Ferrin", "ferrin.go.jp", 49),
+    *staff("Kestle Engineering Großbritannien", None, 50),
+    *staff("Ferrin Japan", "ferrinjapan.gr.jp", 51),
 ]
 LATER = [
     *staff("Yarnix Packaging", "yarnix.example", 10, 11, 12),  # a new name
@@ -79,6 +82,12 @@ def test_one_word_in_common_joins_only_domains_of_that_word(folder):
     company = people(folder, "company_id")
     assert company[41] == company[43] != company[44]
     assert company[47] == company[48]
+
+
+def test_a_branch_is_known_under_any_domain_ending_and_any_spelling_of_its_country(folder):
+    company = people(folder, "company_id")
+    assert company[47] == company[49] == company[51]
+    assert company[37] == company[50]
 
 
 def test_a_renamed_company_stays_one_and_takes_its_new_name(folder):

@@ -1,6 +1,9 @@
 """The signatures, each at first with the employer that the linker gave it, unless its domain misled the linker."""
 
+import pyarrow as pa
 from duckdb import DuckDBPyConnection
+
+from badgelink.assets.linkage.profile.employers import registered_domain
 
 # SQL for the signature of a row of `registration_codes`. A missing code is -1, so 0 is a row with neither.
 SIGNATURE = "((company + 1)::bigint << 32) + domain + 1"
@@ -14,9 +17,8 @@ where typed.field = 'domain' and meant.field = 'domain' and typed.employer is no
 _MACROS = r"""
 create temp macro squashed(name) as replace(name, ' ', '');
 create temp macro first_word(name) as split_part(name, ' ', 1);
--- The part that its owner chose: `acmefoods` of `mail.acme-foods.co.uk`, and of `acmefoods-de.com`.
-create temp macro label_of(domain) as replace(
-    regexp_extract(domain, '([^.]+?)(-[a-z]{2})?(\.(co|com|org|net|ac|edu|gov|or|ne|gouv))?\.[^.]+$', 1), '-', '');
+-- The part of a registered domain that its owner chose: `acmefoods` of `acme-foods.co.uk`, and of `acmefoods-de.com`.
+create temp macro label_of(domain) as replace(regexp_extract(domain, '^([^.]+?)(-[a-z]{2})?\.', 1), '-', '');
 create temp macro is_named_in(name, label) as coalesce(
     starts_with(squashed(name), label) or (length(first_word(name)) > 2 and starts_with(label, first_word(name))),
     false)
@@ -34,10 +36,10 @@ group by all
 """
 
 # `plain` is a name without "Group" and its like, and `core` is without its country too.
-_NAMES = r"""
+_NAMES = """
 create temp table names as
 with country_names as (
-    select trim(regexp_replace(strip_accents(lower(word)), '[^\pL\pN]+', ' ', 'g')) as word
+    select fold(word) as word
     from (
         select word from words where kind = 'country'
         union all
@@ -68,7 +70,10 @@ with counted as (
         max(last_day) as last_day
     from jobs group by signature
 ),
-work_domains as (select *, label_of(domain) as label from ({WORK_DOMAINS}))
+work_domains as (
+    select code, domain, label_of(coalesce(registered, domain)) as label
+    from ({WORK_DOMAINS}) left join long_domains using (domain)
+)
 select counted.*, names.*, domain, label, left(squashed(plain), 3) as stem, is_named_in(plain, label) as is_vouched
 from counted
 left join names on names.code = (signature >> 32) - 1
@@ -141,7 +146,13 @@ where signatures.signature = moved.signature
 
 
 def find_signatures(db: DuckDBPyConnection) -> None:
-    """Make `signatures`, and `jobs`: one row for each person and each signature that they gave."""
+    """Make `signatures`, and `jobs`: one row for each person and each signature that they gave.
+
+    `db` needs a macro `fold`, which spells text as company names were normalised.
+    """
+    long = db.sql("select value from employers where field = 'domain' and value like '%.%.%'").to_arrow_table()["value"]
+    registered = pa.array(map(registered_domain, long.to_pylist()), pa.string())
+    db.register("long_domains", pa.table({"domain": long, "registered": registered}))
     [(words,)] = db.execute("select string_agg(lower(word), '|') from words where kind = 'group word'").fetchall()
     db.execute(_NAMES, {"group_words": f"^(groupe|grupp?[oa]) |( ({words}))+$"})
     for statement in (_MACROS, _JOBS, _SIGNATURES, _NAMESAKES, _STRANGERS):

@@ -157,11 +157,16 @@ def resolve(
 def _main_domains(domains: Vocabulary, used: Array) -> Array:
     """For each domain, the most used of its owner's: eu.acme.com and mail.acme.com are both acme.com's."""
     long = np.flatnonzero(domains.matching(r"\..*\."))
-    owned = [_public_suffixes().privatesuffix(text) or text for text in domains.texts.take(long).to_pylist()]
+    owned = [registered_domain(text) for text in domains.texts.take(long).to_pylist()]
     owner = np.arange(len(domains))
     owner[long] = len(domains) + np.arange(len(long))
     owner, owners = encode(pa.concat_arrays([domains.texts, pa.array(owned, pa.string())]).take(owner))
     return best_of(owner, np.bincount(used + 1, minlength=len(domains) + 1)[1:], len(owners))[owner]
+
+
+def registered_domain(domain: str) -> str:
+    """The domain that its owner registered: `acme.co.uk` of `mail.acme.co.uk`."""
+    return _public_suffixes().privatesuffix(domain) or domain
 
 
 @cache
