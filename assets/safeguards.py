@@ -13,6 +13,7 @@ from duckdb import DuckDBPyConnection
 
 from badgelink.assets import publishing
 from badgelink.assets.errors import BadgelinkError
+from badgelink.assets.last_run import data_folder
 from badgelink.assets.store.stamps import lags_erasures, require_store, require_store_file, stamp
 from badgelink.assets.warehouse import Warehouse, connect
 
@@ -44,8 +45,7 @@ def is_unfinished(warehouse: Warehouse, db: DuckDBPyConnection) -> bool:
 
 
 def refuse_data_folder(db: DuckDBPyConnection, folder: Path) -> None:
-    [(data,)] = db.execute("select data_folder from run_info").fetchall()
-    if folder.resolve().is_relative_to(data):
+    if folder.resolve().is_relative_to(data_folder(db)):
         raise BadgelinkError(f"{folder} is in the data folder, where it could replace an export. Choose another.")
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from duckdb import DuckDBPyConnection
 
+from badgelink.assets.last_run import extra_headings
 from badgelink.assets.reports.evidence import pair_evidence
 from badgelink.assets.reports.leads import CONTACT_FLOOR
 from badgelink.assets.reports.lookup import Found, Scan
@@ -124,7 +125,7 @@ def gather(warehouse: Warehouse, db: DuckDBPyConnection, found: Found) -> Disclo
     order = edition_order(db)
     facts: Record = {"person_id": person_id, "written_at": now()}
     facts |= {name: _records(db, query.replace("$edition_order", order)) for name, query in _SECTIONS.items()}
-    [(headings,)] = db.execute("select list_sort(json_keys(settings, '$.extra')) from run_info").fetchall()
+    headings = extra_headings(db)
     for row in (*facts["registrations"], *facts["contacts"]):
         row["extras"] = dict(zip(headings, row["extras"], strict=False)) if row["extras"] else None
     for row in facts["scans"]:

@@ -1,10 +1,9 @@
 """Confirming the retention period in the settings, which no run applies until then."""
 
-from pathlib import Path
-
 from duckdb import DuckDBPyConnection
 
 from badgelink.assets.errors import BadgelinkError
+from badgelink.assets.last_run import data_folder
 from badgelink.assets.settings import SETTINGS_FILE, load_settings
 from badgelink.assets.store.retention.due import Due, find_due
 from badgelink.assets.store.retention.period import period_of
@@ -14,10 +13,10 @@ from badgelink.assets.warehouse import Warehouse
 
 def due_under_settings(warehouse: Warehouse, db: DuckDBPyConnection) -> Due:
     """What the period that is now in the data folder's settings would remove from the published `db`."""
-    [(folder,)] = db.execute("select data_folder from run_info").fetchall()
-    if (retention := load_settings(Path(folder)).retention) is None:
+    folder = data_folder(db)
+    if (retention := load_settings(folder).retention) is None:
         raise BadgelinkError(
-            f"{Path(folder, SETTINGS_FILE)} sets no retention period. Write one under [retention], such as months = 36."
+            f"{folder / SETTINGS_FILE} sets no retention period. Write one under [retention], such as months = 36."
         )
     return find_due(db, period_of(warehouse, retention.months))
 

@@ -3,7 +3,6 @@
 A warehouse that an earlier release built lacks some columns until the next run, and is exported without them.
 """
 
-import json
 from functools import partial
 
 import pyarrow as pa
@@ -12,6 +11,7 @@ from duckdb import DuckDBPyConnection
 
 from badgelink.app.audience import tables as audience
 from badgelink.assets.fields import CONTACTS
+from badgelink.assets.last_run import run_settings
 from badgelink.assets.store.erasures import erasure_times
 from badgelink.assets.text import sql_name
 from badgelink.assets.warehouse import Warehouse, edition_order, has_table
@@ -66,8 +66,7 @@ def queries(db: DuckDBPyConnection) -> dict[str, str]:
 
 def carried_values(db: DuckDBPyConnection) -> dict[str, str]:
     """SQL for each [carry] value, by its name."""
-    [(settings,)] = db.execute("select settings from run_info").fetchall()
-    return {name: f"json_extract_string(carried, '{name}')" for name in json.loads(settings).get("carry", {})}
+    return {name: f"json_extract_string(carried, '{name}')" for name in run_settings(db).carry}
 
 
 def people(db: DuckDBPyConnection) -> pa.Table:

@@ -17,6 +17,7 @@ from badgelink.assets.errors import BadgelinkError
 from badgelink.assets.intake.lists import OwnList, Source, path_of, read_list, with_keys
 from badgelink.assets.intake.reader import EditionRows
 from badgelink.assets.intake.tables import SCHEMAS
+from badgelink.assets.last_run import run_settings
 from badgelink.assets.linking import LookUp, look_up_rows, prepare_look_up
 from badgelink.assets.normalising import Normaliser
 from badgelink.assets.reports import explanations
@@ -163,8 +164,7 @@ def open_warehouse(folder: str | os.PathLike[str] = "warehouse") -> OpenWarehous
 def _load(db: DuckDBPyConnection, warehouse: Warehouse, version: tuple[int, int]) -> _Model:
     if not set(prepare_look_up.reads) <= {name for (name,) in db.execute("show tables").fetchall()}:
         raise BadgelinkError(f"{warehouse.folder} holds no stored model yet. Do a `badgelink run` first.")
-    [(settings,)] = db.execute("select settings from run_info").fetchall()
-    return _Model(version, Settings.model_validate_json(settings), prepare_look_up(db), levels_of(db))
+    return _Model(version, run_settings(db), prepare_look_up(db), levels_of(db))
 
 
 def _settings_for(path: Path | None, stored: Settings) -> Settings:

@@ -7,6 +7,7 @@ from badgelink.app.decisions.worklist import Worklist
 from badgelink.app.review.rows import PeoplesRows
 from badgelink.app.review.sampled import Sampled
 from badgelink.app.review.search import index_people
+from badgelink.assets.last_run import extra_headings
 from badgelink.assets.reports.model_charts import cut_offs
 from badgelink.assets.safeguards import is_unfinished, read_safely
 from badgelink.assets.warehouse import Warehouse
@@ -44,10 +45,8 @@ class Desk:
         self._file: tuple[int, int] | None = None
         file = self._published()  # taken first: if a run publishes meanwhile, the next refresh opens it again
         self.db = read_safely(self.warehouse)
-        [(merge_at, review_at, self.extra_headings)] = self.db.execute(
-            "select merge_at, review_at, list_sort(json_keys(settings, '$.extra')) from run_info"
-        ).fetchall()
-        self.cut_offs = cut_offs(merge_at, review_at)
+        self.extra_headings = extra_headings(self.db)
+        self.cut_offs = cut_offs(*self.db.execute("select merge_at, review_at from run_info").fetchall()[0])
         self.worklist = Worklist(self.warehouse, self.db)
         self.sample = Sampled(self.warehouse, self.db)
         self._sample_revision: str | None = None

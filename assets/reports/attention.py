@@ -1,11 +1,11 @@
 """What a run must not pass over in silence: input that was not used, and anything the model had to work around."""
 
-import json
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from duckdb import DuckDBPyConnection
 
+from badgelink.assets.last_run import extra_headings, run_settings
 from badgelink.assets.store.retention.due import find_due
 from badgelink.assets.store.retention.period import period_of
 from badgelink.assets.text import capital, counted, listed
@@ -24,11 +24,10 @@ def notices(db: DuckDBPyConnection) -> list[Notice]:
 
 
 def retention_notices(db: DuckDBPyConnection, warehouse: Warehouse) -> list[Notice]:
-    [months] = _column(db, "select (settings ->> '$.retention.months')::integer from run_info")
-    if months is None:
+    if (retention := run_settings(db).retention) is None:
         return []
     with db.cursor() as work:  # its temporary tables go when it closes
-        due = find_due(work, period_of(warehouse, months))
+        due = find_due(work, period_of(warehouse, retention.months))
     return [Notice(due.request)] if due.needs_confirming else []
 
 
@@ -104,13 +103,12 @@ def _model(db: DuckDBPyConnection) -> Iterator[Notice]:
 
 def _extras(db: DuckDBPyConnection) -> Iterator[Notice]:
     """Whoever adds a field expects it to count in full, and must hear when it does not."""
-    [settings] = _column(db, "select settings from run_info")
     acted = db.execute(
         """
         select first_field, second_field, remedy, reason from dependence_audit
         where remedy != 'none' and list_has_any(?::varchar[], [first_field, second_field]) order by all
         """,
-        [list(json.loads(settings)["extra"])],
+        [extra_headings(db)],
     ).fetchall()
     if acted:
         details = [f"{first} and {second} ({remedy}): {reason}" for first, second, remedy, reason in acted]

@@ -1,6 +1,5 @@
 """Records and sums of evidence, laid out for a terminal."""
 
-import json
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -8,6 +7,7 @@ from dataclasses import dataclass
 from duckdb import DuckDBPyConnection
 
 from badgelink.assets.fields import CONTACTS
+from badgelink.assets.last_run import extra_headings
 from badgelink.assets.reports.evidence import Evidence
 from badgelink.assets.reports.lookup import Scan
 from badgelink.assets.text import aligned, counted, listed, percent, signed
@@ -32,8 +32,7 @@ class Record:
 
 def registration_records(db: DuckDBPyConnection, keys: Iterable[int]) -> dict[int, Record]:
     """The registrations by key, the earliest first."""
-    [(settings,)] = db.execute("select settings from run_info").fetchall()
-    extra_headings = sorted(json.loads(settings)["extra"])
+    headings = extra_headings(db)
     # Keys are in no order on disk. Finding the row numbers first spares reading the wide columns of every row.
     wanted = ", ".join(str(int(key)) for key in keys) or "null"
     places = db.execute(f"select rowid from registrations where registration_key in ({wanted})").fetchall()
@@ -44,7 +43,7 @@ def registration_records(db: DuckDBPyConnection, keys: Iterable[int]) -> dict[in
     """)
     names = [column[0] for column in result.description[3:]]
     return {
-        key: Record(full_id, dict([*zip(names, values, strict=True), *zip(extra_headings, extras or [], strict=False)]))
+        key: Record(full_id, dict([*zip(names, values, strict=True), *zip(headings, extras or [], strict=False)]))
         for key, full_id, extras, *values in result.fetchall()
     }
 

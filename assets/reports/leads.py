@@ -9,12 +9,13 @@ import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
 from badgelink.assets.intake.consent import refusing_rows
+from badgelink.assets.last_run import run_settings
 from badgelink.assets.reports.discretion import SMALLEST_GROUP, Breakdown, breakdown
 from badgelink.assets.reports.exhibitors import Exhibitor
 from badgelink.assets.reports.lead_rows import lead_rows, scan_rows
 from badgelink.assets.reports.segment_counts import SegmentCount, count_segment
 from badgelink.assets.reports.segments import IN_SEGMENT, SENIOR_BUYERS, parameters_of, with_defaults
-from badgelink.assets.settings import Segment, Settings
+from badgelink.assets.settings import Segment
 
 OUTCOMES = ("matched", "repeat", "in review", "unmatched")
 # A lower merge cut-off may suit a head count, but must not hand out a stranger's address.
@@ -136,12 +137,7 @@ class Answer:
 
 
 def segments_of_run(db: DuckDBPyConnection) -> dict[str, Segment]:
-    return with_defaults(_settings(db).segments)
-
-
-def _settings(db: DuckDBPyConnection) -> Settings:
-    [(settings,)] = db.execute("select settings from run_info").fetchall()
-    return Settings.model_validate_json(settings)
+    return with_defaults(run_settings(db).segments)
 
 
 def answer_exhibitor(db: DuckDBPyConnection, exhibitor: Exhibitor, segments: Mapping[str, Segment]) -> Answer:
@@ -178,7 +174,7 @@ def _refused_at_the_stand(db: DuckDBPyConnection) -> list[str]:
     query = "select person_id, own_columns from own_scans where person_id is not null and own_columns is not null"
     if not (scans := db.execute(query).fetchall()):
         return []
-    refuses = refusing_rows([json.loads(cells) for _, cells in scans], _settings(db).consent)
+    refuses = refusing_rows([json.loads(cells) for _, cells in scans], run_settings(db).consent)
     return [person_id for (person_id, _), is_refusal in zip(scans, refuses, strict=True) if is_refusal]
 
 

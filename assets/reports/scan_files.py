@@ -12,10 +12,10 @@ from duckdb import DuckDBPyConnection
 from badgelink.assets.errors import BadgelinkError
 from badgelink.assets.intake.editions import SUFFIXES, Edition, SourceFile
 from badgelink.assets.intake.reader import EditionRows, read_edition
+from badgelink.assets.last_run import run_settings
 from badgelink.assets.linking import known_people, match_outside
 from badgelink.assets.normalising import model_sql, normalise
 from badgelink.assets.reports.exhibitors import find_edition
-from badgelink.assets.settings import Settings
 from badgelink.assets.store.decisions import current_decisions
 from badgelink.assets.store.erased.filter import without_erased
 from badgelink.assets.store.loading import with_first_keys
@@ -24,16 +24,8 @@ from badgelink.assets.warehouse import Warehouse
 
 # A reviewer's decision on a filed scan holds for a scan that reads the same, and for no other that has its id.
 _READS = (
-    "show",
-    "edition",
-    "exhibitor",
-    "badge_id",
-    "registration_id",
-    "first_name",
-    "last_name",
-    "email",
-    "phone",
-    "company",
+    *("show", "edition", "exhibitor", "badge_id", "registration_id"),
+    *("first_name", "last_name", "email", "phone", "company"),
 )
 _DECISIONS = f"""
 select distinct sent.scan_key as left_key, right_key, is_same
@@ -72,6 +64,5 @@ def _read(db: DuckDBPyConnection, show: str, edition: str, path: Path) -> Editio
         raise BadgelinkError(f"{path} is not a file. Name the exhibitor's scan export.")
     if path.suffix.lower() not in SUFFIXES:
         raise BadgelinkError(f"{path} cannot be read. Save it as {listed(SUFFIXES, 'or')}.")
-    [(settings,)] = db.execute("select settings from run_info").fetchall()
     file = SourceFile(path, f"{show}/{edition}/scans/{path.name}", "scans")
-    return read_edition(Edition(show, edition, (file,)), Settings.model_validate_json(settings))
+    return read_edition(Edition(show, edition, (file,)), run_settings(db))
