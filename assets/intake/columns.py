@@ -28,9 +28,8 @@ class Wishes:
 
 @dataclass(frozen=True)
 class Layout:
-    fields: dict[
-        str, list[int]
-    ]  # each field's columns, the best first; only a phone and the days of check-ins have several
+    # Each field's columns, the best first. Only a phone and the days of check-ins have several.
+    fields: dict[str, list[int]]
     extras: dict[str, int]
     notes: list[str]
 

@@ -11,6 +11,7 @@ from pathlib import PurePosixPath
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from badgelink.assets.arrow import with_columns
 from badgelink.assets.fields import NAMES, SETTINGS_FILE
 from badgelink.assets.intake.cells import Column, by_value
 from badgelink.assets.intake.vocabulary import sense_of
@@ -74,7 +75,7 @@ def assign(files: Mapping[str, pa.Table], renames: Mapping[str, str]) -> dict[st
                 owner, note = _among_lookalikes(file, files, owners)
             owner = owners[file] = renames.get(owner, owner)
             column = pa.repeat(owner, len(rows))
-        found[file] = owner, rows.set_column(rows.schema.get_field_index("exhibitor"), "exhibitor", column), note
+        found[file] = owner, with_columns(rows, exhibitor=column), note
     return found
 
 

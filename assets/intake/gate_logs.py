@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from duckdb import DuckDBPyConnection
 
+from badgelink.assets.arrow import with_columns
 from badgelink.assets.fields import SETTINGS_FILE
 from badgelink.assets.intake import values
 from badgelink.assets.intake.cells import Column, by_value, mask
@@ -56,7 +57,10 @@ class _Log:
 def with_gate_logs(
     edition: Edition, settings: Settings, tickets: pa.Table
 ) -> tuple[pa.Table, dict[SourceFile, Export], dict[SourceFile, str]]:
-    """The tickets, in the shape of `raw_registrations`, with their check-ins. Then the logs, and why any is unread."""
+    """Check in the `tickets`, which have the columns of `raw_registrations`, by the edition's gate logs.
+
+    Gives those tickets, an account of each log that was read, and for each of the other logs the reason why not.
+    """
     logs, unread = {}, {}
     with connect() as db:
         db.register("tickets", tickets.append_column("place", pa.arange(0, len(tickets))))
@@ -73,6 +77,7 @@ def with_gate_logs(
 
 
 def _read(db: DuckDBPyConnection, edition: Edition, file: SourceFile, settings: Settings) -> _Log | str:
+    """The log, or the reason why it cannot be used."""
     named = settings.columns_for(edition.show, edition.name)
     named = {field: named[field] for field in _IDS if named.get(field)}
     known = meanings("checkins").keys() | folded(named.values())
@@ -111,7 +116,10 @@ def _layout(sheet: Sheet, named: Mapping[str, str]) -> dict[str, int]:
 
 
 def _places(db: DuckDBPyConnection, cells: Mapping[str, Column], size: int) -> tuple[np.ma.MaskedArray, list[int]]:
-    """Each row's ticket. What a log calls a badge may be what the export calls an id, so the values decide."""
+    """The place of each row's ticket, masked where it has none, and the places of the tickets that are in doubt.
+
+    What a log calls a badge may be what the export calls an id, so the values decide which columns are compared.
+    """
     places, in_doubt = np.ma.masked_all(size, np.int64), []
     for own in (field for field in (*_IDS, "any_id") if field in cells):
         db.register("given", pa.table({"row": pa.arange(0, size), "id": cells[own]}))
@@ -132,9 +140,8 @@ def _times(
 ) -> tuple[Column, list[str]]:
     field = next((field for field in ("day", "time", "checked_in") if field in cells), None)
     if field is None:
-        return pa.chunked_array([pa.nulls(len(sheet.lines), TIMESTAMP)]), [
-            "It has no times, so visits are not counted."
-        ]
+        never = pa.chunked_array([pa.nulls(len(sheet.lines), TIMESTAMP)])
+        return never, ["It has no times, so visits are not counted."]
     heading, text = sheet.headings[layout[field]], values.dated(cells[field], cells.get("time"))
     dates = read_dates({heading: text}, edition.year, settings.dates.order)
     return dates.columns[heading], dates.notes
@@ -157,9 +164,9 @@ def _checked_in(db: DuckDBPyConnection, tickets: pa.Table, logs: list[_Log]) -> 
     came = mask(pc.is_valid(stays["place"])) | mask(tickets["is_checked_in"])
     is_in_doubt = np.isin(np.arange(len(tickets)), [place for log in logs for place in log.in_doubt])
     days = np.maximum(stays["days"].fill_null(0).to_numpy(), came)
-    columns = dict(zip(tickets.column_names, tickets.columns, strict=True)) | {
-        "is_checked_in": pa.array(came, mask=is_in_doubt & ~came),
-        "checked_in_at": pc.min_element_wise(tickets["checked_in_at"], stays["first"]),
-        "days_attended": pa.array(days, mask=np.full(len(days), entries["time"].null_count > 0)),
-    }
-    return pa.table(columns, schema=tickets.schema)
+    return with_columns(
+        tickets,
+        is_checked_in=pa.array(came, mask=is_in_doubt & ~came),
+        checked_in_at=pc.min_element_wise(tickets["checked_in_at"], stays["first"]),
+        days_attended=pa.array(days, mask=np.full(len(days), entries["time"].null_count > 0)),
+    )

@@ -10,6 +10,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from badgelink.assets.arrow import with_columns
 from badgelink.assets.errors import BadgelinkError
 from badgelink.assets.intake.cells import filled
 from badgelink.assets.intake.editions import Edition, SourceFile
@@ -77,13 +78,13 @@ def read_list(source: Source, settings: Settings, number: int = 1) -> OwnList:
         raise BadgelinkError(f"{name} is not a file. Name a list with a row for each person.")
     export = export_of(tidied(file.path, sheet), edition, file, settings)
     # Every row is answered, so a list's own ids, which may be missing or repeated, play no part.
-    rows = _with(export.rows, "registration_id", export.rows["source_line"].cast(pa.string()))
+    rows = with_columns(export.rows, registration_id=export.rows["source_line"].cast(pa.string()))
     return OwnList(name, own, lines, replace(export, rows=rows))
 
 
 def with_keys(rows: pa.Table, keys: NDArray[np.integer]) -> pa.Table:
     """Raw registrations under these keys. They last for one call, as nothing is stored."""
-    return _with(rows, "registration_key", pa.array(keys, pa.int64()))
+    return with_columns(rows, registration_key=pa.array(keys, pa.int64()))
 
 
 def _table_of(source: Source) -> pa.Table:
@@ -100,7 +101,3 @@ def _plain(kind: pa.DataType) -> pa.DataType:
     if pa.types.is_struct(kind):
         return pa.struct([field.with_type(_plain(field.type)) for field in kind])
     return pa.string() if pa.types.is_string_view(kind) else kind
-
-
-def _with(rows: pa.Table, name: str, column: pa.Array | pa.ChunkedArray) -> pa.Table:
-    return rows.set_column(rows.column_names.index(name), name, column)

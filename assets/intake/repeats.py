@@ -11,6 +11,7 @@ from dataclasses import dataclass
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from badgelink.assets.arrow import with_columns
 from badgelink.assets.fields import DETAILS, NAMES
 from badgelink.assets.warehouse import connect
 
@@ -85,17 +86,17 @@ class Settled:
 def settle(rows: pa.Table, id_column: str) -> Settled:
     ids = rows[id_column]
     if _are_distinct(ids):
-        return Settled(rows, _repeats(rows[:0], rows[:0]), {})
+        return Settled(rows, giving_way(rows[:0], "repeats", rows[:0]), {})
     with connect() as db:
         db.register("rows", rows.append_column("position", pa.arange(0, len(rows))))
         verdicts = db.sql(_query(rows.column_names, id_column)).to_arrow_table()
     is_repeat = pc.is_null(verdicts["id"])
     originals = rows.take(verdicts["original"].filter(is_repeat))
     renamed = pc.value_counts(rows["source_file"].filter(pc.not_equal(ids, verdicts["id"])))
-    settled = rows.set_column(rows.schema.get_field_index(id_column), id_column, verdicts["id"])
+    settled = with_columns(rows, **{id_column: verdicts["id"]})
     return Settled(
         settled.filter(pc.invert(is_repeat)),
-        _repeats(rows.filter(is_repeat), originals),
+        giving_way(rows.filter(is_repeat), "repeats", originals),
         {count["values"]: count["counts"] for count in renamed.to_pylist()},
     )
 
@@ -132,6 +133,7 @@ def _query(columns: list[str], id_column: str) -> str:
     )
 
 
-def _repeats(copies: pa.Table, originals: pa.Table) -> pa.Table:
-    reason = pc.binary_join_element_wise("repeats a row of ", originals["source_file"], "")
-    return copies.select(["source_file", "source_line"]).append_column("reason", reason)
+def giving_way(rows: pa.Table, why: str, kept: pa.Table) -> pa.Table:
+    """source_file, source_line and reason for `rows`, each of which is set aside for the row beside it in `kept`."""
+    reason = pc.binary_join_element_wise(f"{why} a row of ", kept["source_file"], "")
+    return rows.select(["source_file", "source_line"]).append_column("reason", reason)

@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from badgelink.assets.arrow import with_columns
 from badgelink.assets.intake.cells import Column, mask
 from badgelink.assets.intake.values import NOT_GIVEN
 
@@ -40,8 +41,7 @@ def with_seats(rejected: pa.Table, seats: pa.Table) -> pa.Table:
         return rejected
     place = pc.index_in(_places(rejected), _places(seats))
     facts = {name: seats[name].take(place) for name in ("attendee_type", "is_checked_in", "days_attended")}
-    columns = dict(zip(rejected.column_names, rejected.columns, strict=True))
-    return pa.table(columns | facts | {"is_seat": pc.if_else(pc.is_valid(place), True, None)}, schema=rejected.schema)
+    return with_columns(rejected, **facts, is_seat=pc.if_else(pc.is_valid(place), True, None))
 
 
 def _places(rows: pa.Table) -> Column:

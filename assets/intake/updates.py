@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from badgelink.assets.fields import DETAILS, NAMES
 from badgelink.assets.intake.cells import Column, Mask, mask
 from badgelink.assets.intake.recency import compare, version_of
-from badgelink.assets.intake.repeats import gist_of
+from badgelink.assets.intake.repeats import gist_of, giving_way
 from badgelink.assets.warehouse import connect
 
 Positions = NDArray[np.int64]
@@ -54,7 +54,7 @@ class Updated:
 def apply_updates(files: Mapping[Path, pa.Table], id_column: str) -> Updated:
     """One list from the rows of its files, without those that a newer file changes. Mere copies are left in."""
     given = pa.concat_tables(files.values())
-    untouched = Updated(given, _replaced(given[:0], given[:0]))
+    untouched = Updated(given, giving_way(given[:0], "replaced by", given[:0]))
     versions = [version_of(path, rows) for path, rows in files.items() if len(rows)]
     if len(versions) < 2 or pc.count_distinct(given[id_column]).as_py() == len(given):
         return untouched
@@ -75,7 +75,7 @@ def apply_updates(files: Mapping[Path, pa.Table], id_column: str) -> Updated:
     columns = _with_gaps_filled(rows, tables, age, _newest_of(last, is_old))
     if "has_consent" in columns:
         columns |= _standing(rows, columns, last, is_old, is_sure)
-    replaced = _replaced(rows.filter(is_old), rows.take(last[is_old]))
+    replaced = giving_way(rows.filter(is_old), "replaced by", rows.take(last[is_old]))
     return Updated(pa.table(columns, schema=rows.schema).filter(~is_old), replaced, notes)
 
 
@@ -157,8 +157,3 @@ def _note(newer: str, is_sure: bool) -> str:
         f"It differs from {newer}, and which is newer cannot be told. That one was read, but a cancellation in either "
         "stands. Remove the old file, or put each export's date in its name, as 2026-05-12."
     )
-
-
-def _replaced(old: pa.Table, new: pa.Table) -> pa.Table:
-    reason = pc.binary_join_element_wise("replaced by a row of ", new["source_file"], "")
-    return old.select(["source_file", "source_line"]).append_column("reason", reason)

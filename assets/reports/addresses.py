@@ -6,7 +6,7 @@ from collections.abc import Collection
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
-from badgelink.assets.store.erased.hashes import define_clues
+from badgelink.assets.store.erased.hashes import define_spellings
 
 # A scan that is matched counts as its owner. Any other counts as a visitor of its own, one for each name, unless the
 # address is somebody's own or a registration has it under that name.
@@ -47,7 +47,7 @@ def users_of(db: DuckDBPyConnection, addresses: Collection[str]) -> dict[str, li
     """For each address as given: the id of each person who uses it, and a scan's key for each who never registered."""
     found: dict[str, list[str | int]] = defaultdict(list)
     if addresses:
-        define_clues(db, salt="")
+        define_spellings(db)
         db.register("typed_addresses", pa.table({"typed": list(addresses)}))
         for typed, person_id, scan_key in db.execute(_USERS).fetchall():
             found[typed].append(person_id or scan_key)

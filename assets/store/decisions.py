@@ -6,6 +6,7 @@ from sqlite3 import Connection
 
 import pyarrow as pa
 
+from badgelink.assets.arrow import from_rows
 from badgelink.assets.errors import BadgelinkError
 from badgelink.assets.store.authors import now
 from badgelink.assets.store.claims import Claim, Decision, apart_in_doubt, in_force
@@ -25,7 +26,7 @@ def current_decisions(warehouse: Warehouse) -> pa.Table:
         heirs = possible_heirs(store, {key for claim in claims if not claim.is_same for key in claim.keys})
     links = dict.fromkeys((left, right, claim.is_same) for claim in claims for left, right in claim.links())
     links |= dict.fromkeys((left, right, False) for left, right in apart_in_doubt(claims, heirs))
-    return pa.table([[link[column] for link in links] for column in range(len(LINKS))], schema=LINKS)
+    return from_rows(links, LINKS)
 
 
 def all_decisions(store: Connection) -> list[Decision]:

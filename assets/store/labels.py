@@ -8,6 +8,7 @@ from typing import Literal
 
 import pyarrow as pa
 
+from badgelink.assets.arrow import from_rows
 from badgelink.assets.store.authors import author, now
 from badgelink.assets.store.database import open_store
 from badgelink.assets.warehouse import Warehouse
@@ -110,7 +111,7 @@ def current_labels(warehouse: Warehouse) -> pa.Table:
     for stratum in sample.strata:
         labelled = sample.labelled_in(stratum)
         rows += [(q.left_key, q.right_key, q.is_same, stratum.population / len(labelled)) for q in labelled]
-    return pa.table([[row[column] for row in rows] for column in range(len(LABELS))], schema=LABELS)
+    return from_rows(rows, LABELS)
 
 
 def open_sample(warehouse: Warehouse) -> list[Question]:

@@ -13,6 +13,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from badgelink.assets.arrow import with_columns
 from badgelink.assets.fields import CONTACTS
 from badgelink.assets.intake.editions import Edition
 from badgelink.assets.intake.reader import EditionRows, read_edition
@@ -133,12 +134,9 @@ def _taken_elsewhere(store: Connection, name: str, known: Mapping[str, Summary])
 
 
 def _keyed(rows: EditionRows, keys: np.ndarray) -> EditionRows:
-    def filled(table: pa.Table, column: str, values: np.ndarray) -> pa.Table:
-        return table.set_column(table.schema.get_field_index(column), column, pa.array(values, pa.int64()))
-
     first_scan = len(rows.raw_registrations)
     return replace(
         rows,
-        raw_registrations=filled(rows.raw_registrations, "registration_key", keys[:first_scan]),
-        raw_scans=filled(rows.raw_scans, "scan_key", keys[first_scan:]),
+        raw_registrations=with_columns(rows.raw_registrations, registration_key=keys[:first_scan]),
+        raw_scans=with_columns(rows.raw_scans, scan_key=keys[first_scan:]),
     )

@@ -4,7 +4,7 @@ import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
 from badgelink.assets.store.database import open_store
-from badgelink.assets.store.erased.hashes import define_clues
+from badgelink.assets.store.erased.hashes import define_spellings
 from badgelink.assets.store.refusals import save_refusals
 from badgelink.assets.warehouse import Warehouse
 
@@ -48,7 +48,7 @@ def apply_opt_outs(warehouse: Warehouse, db: DuckDBPyConnection, listed: pa.Tabl
     """Store a refusal for each person whom the normalised rows `listed` name, and give the table `opt_outs`."""
     with db.cursor() as work:  # its temporary tables go when it closes
         work.register("listed", listed.select(_KEYS))
-        define_clues(work, salt="")
+        define_spellings(work)
         work.execute(_NAMED)
         with open_store(warehouse) as store:
             save_refusals(store, work.execute(_REFUSALS).fetchall())

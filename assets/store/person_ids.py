@@ -33,8 +33,8 @@ def recall(warehouse: Warehouse, hasher: int) -> IdMemory:
         return IdMemory(read_claims(store, hasher), np.frombuffer(redirects[0] if redirects else b"", REDIRECT))
 
 
-def read_claims(store: Connection, hasher: int) -> dict[EditionName, NDArray[np.void]]:
-    """Each edition's claims. Marks that were made by another hash function can no longer be compared."""
+def read_claims(store: Connection, hasher: int | None = None) -> dict[EditionName, NDArray[np.void]]:
+    """Each edition's claims. Their marks are `UNKNOWN_MARKS`, unless `hasher` is the hash function that made them."""
     claims = {}
     query = "select show, edition, hasher, claims from id_claims where not is_proposed"
     for show, edition, made_by, blob in store.execute(query):

@@ -12,6 +12,7 @@ from sqlite3 import Connection
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
+from badgelink.assets.arrow import from_rows
 from badgelink.assets.fields import CONTACTS
 from badgelink.assets.intake.questions import question_of
 from badgelink.assets.store.database import open_store
@@ -100,7 +101,7 @@ def remembered_refusals(warehouse: Warehouse, db: DuckDBPyConnection) -> pa.Tabl
     """person_id, purpose, refusal_year and refused_at. `db` has this run's registration_people and person_redirects."""
     with open_store(warehouse) as store, db.cursor() as work:  # its temporary tables go when it closes
         rows = store.execute("select registration_key, purpose, refusal_year, refused_at from refusals").fetchall()
-        stored = pa.table([*zip(*rows, strict=True)], schema=_STORED) if rows else _STORED.empty_table()
+        stored = from_rows(rows, _STORED)
         work.register("stored_refusals", stored)
         work.register("refusal_holders", holders_of(store, work, stored["key"]))
         return work.sql(_BY_PERSON).to_arrow_table()

@@ -16,7 +16,7 @@ from badgelink.assets.store import person_ids
 from badgelink.assets.store.database import open_store
 from badgelink.assets.store.erased.marked import REASON
 from badgelink.assets.store.erasures import erasures_made
-from badgelink.assets.store.identity.person_ids import PREFIX, seal_of
+from badgelink.assets.store.identity.person_ids import seal_of, spelt
 from badgelink.assets.store.refusals import REFUSALS_STATE
 from badgelink.assets.warehouse import Warehouse
 
@@ -87,7 +87,7 @@ def _fits_unstamped(store: Connection, db: DuckDBPyConnection) -> bool:
         return True
 
     # The ids differ, as they do after an erasure, and in a store that is newer. Either still knows every person.
-    claims = person_ids.read_claims(store, 0)
+    claims = person_ids.read_claims(store)
     editions = pa.array(["/".join(edition) for edition in claims], pa.string())
     people = [np.empty(0, np.int64), *(each["person"] for each in claims.values())]
     owners = np.repeat(np.arange(len(claims)), [len(each) for each in claims.values()])
@@ -95,9 +95,7 @@ def _fits_unstamped(store: Connection, db: DuckDBPyConnection) -> bool:
     with db.cursor() as work:
         work.register("numbered", pa.table({"edition": editions.take(owners), "person": np.concatenate(people)}))
         work.register("erased", pa.table({"person_id": erased}))
-        work.execute(
-            f"create temp view claimed as select edition, printf('{PREFIX}%012X', person) as person_id from numbered"
-        )
+        work.execute(f"create temp view claimed as select edition, {spelt('person')} as person_id from numbered")
         unknown = "from registration_people anti join claimed using (person_id) anti join erased using (person_id)"
         if work.sql(f"{unknown} limit 1").fetchall():
             return False

@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
+from badgelink.assets.arrow import from_rows
 from badgelink.assets.intake.reader import EditionRows
 from badgelink.assets.store.database import open_store
 from badgelink.assets.store.erased import version_1
@@ -125,8 +126,7 @@ def _show(db: DuckDBPyConnection, rows: EditionRows) -> None:
 
 
 def _mark(db: DuckDBPyConnection, verdicts: Mapping[Place, bool]) -> None:
-    columns = [[file for file, _ in verdicts], [line for _, line in verdicts], list(verdicts.values())]
-    db.register("verdicts", pa.table(columns, schema=_MARKED))
+    db.register("verdicts", from_rows([(*place, is_erased) for place, is_erased in verdicts.items()], _MARKED))
     db.execute("create or replace temp table marked as from verdicts")
 
 

@@ -12,6 +12,7 @@ from typing import NamedTuple
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
+from badgelink.assets.arrow import from_rows
 from badgelink.assets.store.erased.names import kept_forms, sought_forms
 
 EVERYWHERE = ""  # the scope of a hash that counts in every edition
@@ -90,8 +91,14 @@ _BUCKET = """(md5_number(concat_ws('/', getvariable('salt'), kind, value))
     + list_position(['email', 'phone', 'employer', 'details', 'time', 'id'], kind)"""
 
 
-def define_clues(db: DuckDBPyConnection, salt: str) -> None:
+def define_spellings(db: DuckDBPyConnection) -> None:
+    """Give a connection the macros `plain`, `first_address` and `one_spelling`."""
     db.execute(_MACROS)
+
+
+def define_clues(db: DuckDBPyConnection, salt: str) -> None:
+    """Prepare a connection for `clues_of` and `address_clues`, with the warehouse's salt."""
+    define_spellings(db)
     db.execute("set variable salt = ?", [salt])
 
 
@@ -128,9 +135,8 @@ def clues_of(
             for scope in scopes:
                 editions.setdefault(scope, set()).add(edition)
         wanted = {(edition, each.bucket) for each in among for edition in editions.get(each.scope, [each.scope])}
-        columns: list[list] = [[edition for edition, _ in wanted], [bucket for _, bucket in wanted]]
-        db.register("buckets", pa.table(columns, schema=pa.schema({"scope": pa.string(), "bucket": pa.int64()})))
-        kinds = kinds if set(columns[0]) - {EVERYWHERE} else _EVERYWHERE
+        db.register("buckets", from_rows(wanted, pa.schema({"scope": pa.string(), "bucket": pa.int64()})))
+        kinds = kinds if any(edition != EVERYWHERE for edition, _ in wanted) else _EVERYWHERE
         scope = f"if(kind in {tuple(_EVERYWHERE)}, '{EVERYWHERE}', edition)"
         condition = f"exists (from buckets b where b.bucket = clues.bucket and b.scope = {scope})"
     values = ", ".join(f'{value} as "{kind}"' for kind, value in kinds.items())

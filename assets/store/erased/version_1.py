@@ -9,6 +9,7 @@ from collections.abc import Collection, Mapping
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
+from badgelink.assets.arrow import from_rows
 from badgelink.assets.linkage.profile.contacts import ROLE_MAILBOXES
 from badgelink.assets.store.erased.hashes import ADDRESS, EVERYWHERE, Place
 
@@ -74,12 +75,7 @@ def matches(
         return []
     pairs = [(edition, scope) for edition, scopes in names.items() for scope in scopes]
     db.register("traces", pa.table({"trace": pa.array(traces, pa.binary())}))
-    db.register(
-        "scopes",
-        pa.table(
-            {name: pa.array([pair[n] for pair in pairs], pa.string()) for n, name in enumerate(("edition", "scope"))}
-        ),
-    )
+    db.register("scopes", from_rows(pairs, pa.schema({"edition": pa.string(), "scope": pa.string()})))
     db.execute("create or replace temp macro salted(text) as unhex(sha256(getvariable('salt') || text))")
     db.execute(f"create or replace temp macro bucket(name) as salted(name)[:{_BUCKET_BYTES}]")
     each = ", ".join(

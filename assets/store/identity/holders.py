@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
+from badgelink.assets.arrow import from_rows
 from badgelink.assets.fields import CONTACTS
 from badgelink.assets.store.identity.person_ids import spelt
 from badgelink.assets.store.keys import ledgers
@@ -63,7 +64,7 @@ def holders_of(store: Connection, db: DuckDBPyConnection, keys: pa.ChunkedArray)
         (former, key) for former, found in ledgers.possible_heirs(store, absent[0].to_pylist()).items() for key in found
     ]
     db.register("holder_absent", absent)
-    db.register("holder_heirs", pa.table([*np.array(heirs, np.int64).reshape(-1, 2).T.copy()], ["former_key", "key"]))
+    db.register("holder_heirs", from_rows(heirs, ledgers.HEIRS))
     db.register("holder_claims", _claims(store))
     entries = ledgers.entries_of(store, ledgers.summaries(store)).select(REFUSERS.names)
     db.register("holder_entries", pa.concat_tables([entries, expired_refusers(store)]))
@@ -88,5 +89,4 @@ def last_registered(store: Connection) -> tuple[int | None, int | None]:
 
 
 def _claims(store: Connection) -> pa.Table:
-    editions = read_claims(store, hasher=0)  # any will do, as the marks are not used
-    return pa.table(columns_of(np.concatenate([np.empty(0, CLAIM), *editions.values()])))
+    return pa.table(columns_of(np.concatenate([np.empty(0, CLAIM), *read_claims(store).values()])))

@@ -63,7 +63,7 @@ def forget_person_ids(store: Connection, person_ids: Iterable[str]) -> set[int]:
 def keys_claiming(store: Connection, person_ids: Iterable[str]) -> dict[int, str]:
     """The key of each registration with a claim to one of these ids, in the input or not, and that id."""
     wanted = {_number(person_id): person_id for person_id in person_ids}
-    editions = memory.read_claims(store, hasher=0).values()  # any will do, as the marks are not used
+    editions = memory.read_claims(store).values()
     theirs = (claims[np.isin(claims["person"], list(wanted))] for claims in editions)
     return {key: wanted[person] for claims in theirs for key, _, person in claims.tolist()}
 

@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from badgelink.assets.arrow import with_columns
 from badgelink.assets.intake.reader import EditionRows
 from badgelink.assets.store.keys.by_claims import match_by_claims
 from badgelink.assets.store.keys.ledgers import DOUBTS, ENTRIES
@@ -57,7 +58,7 @@ def assign(marks: pa.Table, rows: EditionRows, entries: pa.Table, taken: Keys, c
     is_back = pc.is_in(entries["key"], pa.array(keys[~is_new]))
     present = {"key": keys, "is_present": np.ones(len(keys), bool), "claim_marks": pa.nulls(len(keys), pa.int64())}
     absent = entries.filter(pc.invert(is_back))
-    absent = absent.set_column(1, "is_present", pa.repeat(False, len(absent)))
+    absent = with_columns(absent, is_present=pa.repeat(False, len(absent)))
     return Assignment(
         keys,
         pa.concat_tables([pa.table(present | {name: marks[name] for name in MARKS}, schema=ENTRIES), absent]),

@@ -14,6 +14,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
+from badgelink.assets.arrow import from_rows
 from badgelink.assets.store.keys.marks import DETAILS, MARKS
 
 ENTRIES = pa.schema(
@@ -26,6 +27,7 @@ ENTRIES = pa.schema(
 )
 DOUBTS = pa.schema([("former_key", pa.int64()), ("key", pa.int64()), ("is_probable", pa.bool_())])
 
+HEIRS = DOUBTS.remove(2)  # without `is_probable`
 _SKETCH_SIZE = 200
 _NAME = "show || '/' || edition"
 
@@ -113,8 +115,7 @@ def save_doubts(store: Connection, doubts: pa.Table, returned_keys: Iterable[int
 
 def probable_heirs(store: Connection) -> pa.Table:
     """Each `key` whose row is probably, though not surely, the one that had `former_key`."""
-    rows = store.execute("select former_key, key from key_doubts where is_probable").fetchall()
-    return pa.table({name: pa.array([row[n] for row in rows], pa.int64()) for n, name in enumerate(DOUBTS.names[:2])})
+    return from_rows(store.execute("select former_key, key from key_doubts where is_probable"), HEIRS)
 
 
 def possible_heirs(store: Connection, keys: Iterable[int]) -> dict[int, set[int]]:

@@ -9,6 +9,7 @@ from typing import Any
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
+from badgelink.assets.arrow import from_rows
 from badgelink.assets.store.keys.ledgers import summaries
 
 _ATTENDANCES = pa.schema(dict.fromkeys(("show", "edition", "id_then", "standing"), pa.string()))
@@ -64,8 +65,7 @@ def past_attendances(store: Connection, *, editions: Iterable[str] = (), person_
         "where name in (select value from json_each(?)) or person_id in (select value from json_each(?)) order by 1, 2",
         [json.dumps([closed[name].closed_as for name in editions]), json.dumps(list(person_ids))],
     )
-    named = [(*now_named[name], person_id, standing) for name, person_id, standing in rows]
-    return pa.table([*zip(*named, strict=True)], schema=_ATTENDANCES) if named else _ATTENDANCES.empty_table()
+    return from_rows([(*now_named[name], person_id, standing) for name, person_id, standing in rows], _ATTENDANCES)
 
 
 def forget_attendances(store: Connection, person_ids: Iterable[str]) -> None:

@@ -4,6 +4,8 @@ from sqlite3 import Connection
 
 import pyarrow as pa
 
+from badgelink.assets.arrow import from_rows
+
 _MARKS = ("given", "surname", "email", "phone", "company")
 REFUSERS = pa.schema({"key": pa.int64()} | dict.fromkeys(_MARKS, pa.int32()))
 
@@ -16,8 +18,7 @@ def remember_refusers(store: Connection, entries: pa.Table) -> None:
 
 
 def expired_refusers(store: Connection) -> pa.Table:
-    rows = store.execute(f"select {', '.join(REFUSERS.names)} from expired_refusers").fetchall()
-    return pa.table([*zip(*rows, strict=True)], schema=REFUSERS) if rows else REFUSERS.empty_table()
+    return from_rows(store.execute(f"select {', '.join(REFUSERS.names)} from expired_refusers"), REFUSERS)
 
 
 def forget_refusers(store: Connection, entries: pa.Table) -> list[int]:
