@@ -13,7 +13,7 @@ from badgelink.assets.files import PRIVATE_FILE
 from badgelink.assets.warehouse import Warehouse
 
 MIGRATIONS = Path(__file__).parent / "migrations"
-VERSION = 2
+VERSION = 3
 WAIT_SECONDS = 30
 
 # A run reads the tables of these scripts, so a change to any of them must change the revision.

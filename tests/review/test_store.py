@@ -45,7 +45,11 @@ def layout(warehouse):
         return {each: store.execute("select * from pragma_table_info(?)", each[1:]).fetchall() for each in names}
 
 
-def test_a_version_1_store_opens_whole(version_1, empty):
+@pytest.mark.parametrize("left_at", range(1, database.VERSION))
+def test_a_store_of_any_earlier_version_opens_whole(version_1, empty, left_at, monkeypatch):
+    with monkeypatch.context() as earlier:
+        earlier.setattr(database, "VERSION", left_at)
+        revision(version_1)
     assert layout(version_1) == layout(empty)
     links = [tuple(link.values()) for link in current_decisions(version_1).to_pylist()]
     assert links == [(1, 3, True), (2, 3, True), (90, 3, True), (5, 6, False), (5, 7, False)]
