@@ -128,18 +128,29 @@ def test_only_a_confirmed_period_or_a_longer_one_is_in_force(tmp_path):
     ],
 )
 def test_a_doubt_about_a_date_keeps_the_person(edition, registered_at, checked_in_at, is_due):
+    due = due_among((edition, registered_at, checked_in_at, None, None, "a@b.example"))
+    assert due.people == is_due
+    assert due.needs_confirming == is_due, "to remove most people takes a new confirmation"
+
+
+def test_a_contacts_opt_out_keeps_it_only_for_the_sake_of_another_owner_of_its_address():
+    opted_out = ("crm", "2018-01-01", None, "2021-01-01", False, "a@b.example")  # dated by its file
+    said_yes = ("crm", "2018-01-01", None, "2021-01-01", True, "c@d.example")
+    owner = ("2021", None, None, None, None, "a@b.example")
+    assert [due_among(*rows).people for rows in ([opted_out], [said_yes], [opted_out, owner])] == [1, 0, 0]
+
+
+def due_among(*rows):
+    """Each row is a person of its own."""
     with duckdb.connect() as db:
-        db.execute(
-            """create table registrations as select 1 as registration_key, 'expo' as "show", $1 as edition,
-            $1 = 'crm' as is_contact, $2::timestamp as registered_at, null::timestamp as answered_at,
-            $3::timestamp as checked_in_at, 'a@b.example' as email_key""",
-            [edition, registered_at, checked_in_at],
-        )
         db.execute("""
-            create table registration_people as select 1 as registration_key, 'P' as person_id, true as has_own_email;
+            create table registrations (registration_key int, edition text, registered_at timestamp,
+                checked_in_at timestamp, answered_at timestamp, has_marketing_consent bool, email_key text,
+                "show" as ('expo'), is_contact as (edition = 'crm'), has_consent as (null::bool));
+            create view registration_people as
+            select registration_key, registration_key::text as person_id, true as has_own_email from registrations;
             create view people as from registration_people;
             create table scans ("show" text, edition text, scanned_at timestamp, email_key text);
             create table scan_matches ("show" text, edition text, scan_key bigint, status text, person_id text)""")
-        due = find_due(db, Period(36, date(2020, 6, 1), True, False, False))
-    assert due.people == is_due
-    assert due.needs_confirming == is_due, "to remove most people takes a new confirmation"
+        db.executemany("insert into registrations values (?, ?, ?, ?, ?, ?, ?)", [(n, *r) for n, r in enumerate(rows)])
+        return find_due(db, Period(36, date(2020, 6, 1), True, False, False))

@@ -29,15 +29,24 @@ select "show", edition from ends
 where greatest(coalesce(last_came_at, make_date(last_year, 12, 31)), usual_time) < $cutoff
 """
 
-# A date in the future is a slip, and says nothing. A contact with no date may be today's.
+# A date in the future is a slip, and says nothing. A contact with no date may be today's. A contact's refusal is as
+# recent as its file, which is no sign of the person. It keeps only one that holds for another owner of its address.
 _EXPIRED_PEOPLE = """
 create or replace temp table expired_people as
-with rows as (
-    select person_id, is_contact, has_own_email, email_key, past.edition is not null as is_past,
-        list_max(list_filter([registered_at, answered_at, checked_in_at], lambda t: t < current_date + 2)) as last_at
+with owned as (
     from registrations
     join (select registration_key, person_id, has_own_email from registration_people) using (registration_key)
-    left join past_editions as past using ("show", edition)
+),
+refusing as (
+    select registration_key, true as is_refusing from owned as contact
+    where is_contact and not (has_consent and has_marketing_consent) and not exists (
+        from owned where email_key = contact.email_key and has_own_email and person_id != contact.person_id)
+),
+rows as (
+    select person_id, is_contact, has_own_email, email_key, past.edition is not null as is_past,
+        if(is_refusing, null, answered_at) as said_at,
+        list_max(list_filter([registered_at, said_at, checked_in_at], lambda t: t < current_date + 2)) as last_at
+    from owned left join refusing using (registration_key) left join past_editions as past using ("show", edition)
 ),
 scanned_lately as (select email_key from scans anti join past_editions using ("show", edition))
 select person_id from rows group by person_id
