@@ -50,13 +50,19 @@ def parse(words: Sequence[str]) -> argparse.Namespace:
     return parser.parse_args(words)
 
 
+def _in_plain_words(error: Exception) -> str:
+    if isinstance(error, FileExistsError) and error.filename and Path(error.filename).is_file():
+        return f"{error.filename} is a file already. Give another name."
+    return f"{error.filename}: {error.strerror}." if isinstance(error, OSError) and error.filename else str(error)
+
+
 def main(words: Sequence[str] | None = None) -> int:
     args = parse(sys.argv[1:] if words is None else words)
     try:
         with noting_drafts(args.warehouse):
             args.run(args)
     except (BadgelinkError, OSError) as error:
-        print(f"badgelink: {error}", file=sys.stderr)
+        print(f"badgelink: {_in_plain_words(error)}", file=sys.stderr)
         return 1
     except (KeyboardInterrupt, RuntimeError) as error:
         if not is_interruption(error):

@@ -97,16 +97,21 @@ from counts join companies using (company_id)
 order by "show", visitors desc, previous_visitors desc, company_id
 """
 
-_LAPSED = """
+# Whoever an exhibitor scanned was there, though the gate missed them, and must not be told that they were missed.
+_ABSENT = """(
+    from attendances anti join (from scan_matches where status = 'matched') using ("show", edition, person_id)
+    where standing = 'no-show'
+)"""
+_LAPSED = f"""
 select a.show, covered.edition, a.edition as last_visit, person_id
 from attendances as a join covered on covered.show = a.show and previous_edition = a.edition and is_in_focus
-anti join attendances as now
-    on now.show = a.show and now.edition = covered.edition and now.person_id = a.person_id and now.standing != 'no-show'
+anti join (from attendances anti join {_ABSENT} using ("show", edition, person_id)) as now
+    on now.show = a.show and now.edition = covered.edition and now.person_id = a.person_id
 where a.standing = 'visitor'
 """
-_NO_SHOWS = """
+_NO_SHOWS = f"""
 select "show", edition, has_visited_before, person_id
-from attendances join covered using ("show", edition) where has_no_shows and standing = 'no-show'
+from {_ABSENT} join covered using ("show", edition) where has_no_shows
 """
 # Visitors at the latest edition of a show, who have never registered for the one in question.
 _PROSPECTS = """

@@ -16,6 +16,7 @@ def run(args: argparse.Namespace) -> None:
     from badgelink.app.audience.tables import QUERIES, cover
     from badgelink.app.audience.telling import audience_text
     from badgelink.app.audience.workbook import write_audience_workbook
+    from badgelink.assets.errors import BadgelinkError
     from badgelink.assets.reports.exhibitors import pick
     from badgelink.assets.safeguards import read_safely, refuse_data_folder
     from badgelink.assets.text import listed, printable
@@ -24,6 +25,8 @@ def run(args: argparse.Namespace) -> None:
     with read_safely(Warehouse(args.warehouse)) as db:
         refuse_data_folder(db, args.to)
         known = db.execute('select "show", edition from editions order by "show", position').fetchall()
+        if not known:
+            raise BadgelinkError("The warehouse has no edition of a show, and contacts are no audience.")
         show = None if args.show is None else pick("show", args.show, list(dict(known)))
         of_show = [edition for name, edition in known if name == show]
         edition = None if args.edition is None else pick(f"edition of {printable(show)}", args.edition, of_show)

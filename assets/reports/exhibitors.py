@@ -12,6 +12,7 @@ from pathlib import PurePath
 from duckdb import DuckDBPyConnection
 
 from badgelink.assets.errors import BadgelinkError
+from badgelink.assets.fields import CONTACTS
 from badgelink.assets.text import listed, printable
 
 _NAMES_SHOWN = 12
@@ -51,7 +52,8 @@ class Exhibitor:
 
 def find_edition(db: DuckDBPyConnection, show: str, edition: str) -> tuple[str, str]:
     """The show and edition as the warehouse spells them."""
-    editions = db.execute('select distinct "show", edition from source_files order by all').fetchall()
+    query = 'select distinct "show", edition from source_files where "show" != ? order by all'
+    editions = db.execute(query, [CONTACTS]).fetchall()
     show = pick("show", show, sorted({row[0] for row in editions}))
     return show, pick(f"edition of {printable(show)}", edition, [row[1] for row in editions if row[0] == show])
 
@@ -98,7 +100,8 @@ def pick(what: str, typed: str, names: Sequence[str]) -> str:
     if len(fitting) == 1:
         return fitting[0]
     offered = names if len(names) <= _NAMES_SHOWN else get_close_matches(typed, names, _NAMES_SHOWN, cutoff=0)
+    offer = f"Did you mean {printable(listed(offered, 'or'))}? " if offered else ""
     raise BadgelinkError(
-        f"The warehouse has no {what} called '{printable(typed)}'. Did you mean {printable(listed(offered, 'or'))}? "
+        f"The warehouse has no {what} called '{printable(typed)}'. {offer}"
         "Files added since the last `badgelink run` need another run."
     )

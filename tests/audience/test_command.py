@@ -16,6 +16,7 @@ from babel import Locale
 from bs4 import BeautifulSoup
 
 from badgelink.app.audience import workbook
+from badgelink.app.audience.tables import QUERIES, cover
 from badgelink.app.cli import main
 from badgelink.app.simulator import simulate
 from badgelink.assets.normalising import model_sql
@@ -275,6 +276,22 @@ def test_the_lists_hold_the_right_people_and_no_refuser(folder, tmp_path):
         assert sorted(row["person_id"] for row in sheets[name]) == sorted(everybody - refusers)
 
 
+def test_somebody_whom_the_gate_missed_and_an_exhibitor_scanned_is_on_neither_list(folder):
+    def listed(db):
+        return [{*db.sql(QUERIES[name]).to_arrow_table()["person_id"].to_pylist()} for name in ("lapsed", "no_shows")]
+
+    with Warehouse(folder / "linked").read() as db:
+        cover(db, "foodfair")
+        before = listed(db)
+        scanned, doubtful, *_ = sorted(set.intersection(*before))
+        db.execute(
+            """create temp table scan_matches as select 'foodfair' as "show", '2026' as edition,
+            unnest(?) as person_id, unnest(['matched', 'review']) as status""",
+            [[scanned, doubtful]],
+        )
+        assert listed(db) == [each - {scanned} for each in before]
+
+
 def test_an_edition_is_told_without_later_ones_and_long_lists_go_beside_the_workbook(folder, tmp_path, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(workbook, "_MOST_ROWS", 600)
@@ -302,7 +319,12 @@ def test_an_export_has_every_scan_and_a_person_for_the_matched(warehouse_copy, t
 
 
 def test_a_wrong_name_or_folder_is_an_error(folder, tmp_path, capsys):
-    for words, fault in ([["fodfair", "--to", tmp_path], "Did you mean"], [["--to", folder / "data"], "data folder"]):
+    (tmp_path / "file").touch()
+    for words, fault in (
+        (["fodfair", "--to", tmp_path], "Did you mean"),
+        (["--to", folder / "data"], "data folder"),
+        (["--to", tmp_path / "file"], "is a file already"),
+    ):
         assert main(["audience", *map(str, words), "--warehouse", str(folder / "linked")]) == 1
         assert fault in capsys.readouterr().err
 
