@@ -40,6 +40,7 @@ EARLIER = [
     *staff("Ferrin", "ferrin.go.jp", 49),
     *staff("Kestle Engineering Großbritannien", None, 50),
     *staff("Ferrin Japan", "ferrinjapan.gr.jp", 51),
+    *staff("Nettle Trading", "nettle.example", 52),
 ]
 LATER = [
     *staff("Yarnix Packaging", "yarnix.example", 10, 11, 12),  # a new name
@@ -53,6 +54,7 @@ LATER = [
     *staff("Kestle", None, 36),
     *staff("University of Essex", None, 38),
     *staff(None, "unknown.example", 40),
+    *staff("Nettle Trading", "homepage.example", 52),
 ]
 
 
@@ -76,6 +78,7 @@ def test_spellings_initials_slips_and_branches_are_one_company(folder, name):
     assert spellings[:2] == ["Torvel Foods", "Torvel Foods Ltd"] and len(spellings) == 8
     assert domains == ["torvel.example", "torvel-at.example"]
     assert name[36] == name[37]
+    assert ask(folder, "select count(*) from companies where name = 'Nettle Trading'") == [(1,)]
 
 
 def test_one_word_in_common_joins_only_domains_of_that_word(folder):

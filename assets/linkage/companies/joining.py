@@ -109,6 +109,14 @@ union select company, target from offers anti join settled using (company) join 
 union select company, openings.target from offers join openings using (core) where company != openings.target
 """
 
+# One person gave one name at two domains, such as their employer's and a private one that is no known webmail.
+_SHARED = """
+with given as materialized (select distinct person, code, company from signatures join witnesses using (signature))
+select one.company, other.company as target
+from given one join sizes on sizes.company = one.company join given other using (person, code)
+where people = 1 and one.company != other.company
+"""
+
 # "Acme" at acme.de is "Acme" at acme.com.
 _TWINNED = """
 select company, min(company) over (partition by label, core) as target from signatures where is_vouched
@@ -155,7 +163,7 @@ def join_companies(db: DuckDBPyConnection) -> None:
     codes = names["code"].to_numpy()
     one, other = Vocabulary(names["name"].combine_chunks()).neighbours()
     db.register("neighbours", pa.table({"code": codes[one], "other_code": codes[other]}))
-    for rule in (_MISSPELT, _WITNESSED, _QUALIFIED, _TWINNED, _ABROAD, _RENAMED):
+    for rule in (_MISSPELT, _WITNESSED, _QUALIFIED, _SHARED, _TWINNED, _ABROAD, _RENAMED):
         only_offer = (
             f"select company, min(target) as target from ({rule}) group by company having min(target) = max(target)"
         )
