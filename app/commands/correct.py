@@ -53,11 +53,11 @@ def run(args: argparse.Namespace) -> None:
                 withdraw_corrections(warehouse, args.numbers, author(args.by))
                 print(f"Withdrew {counted(len(set(args.numbers)), 'correction')}. {_APPLY}")
             case _:
-                numbers = record_corrections(warehouse, _changes(args, db), author(args.by))
+                numbers = record_corrections(warehouse, _changes(args, warehouse, db), author(args.by))
                 print(f"Recorded as correction{'s' * (len(numbers) > 1)} {listed([*map(str, numbers)])}. {_APPLY}")
 
 
-def _changes(args: argparse.Namespace, db: "DuckDBPyConnection") -> list["Change"]:
+def _changes(args: argparse.Namespace, warehouse: "Warehouse", db: "DuckDBPyConnection") -> list["Change"]:
     from badgelink.app.corrections.changes import FIELDS, joining, parting, pinning
     from badgelink.app.corrections.companies import require_company
     from badgelink.assets.reports.lookup import Scan, resolve
@@ -71,7 +71,7 @@ def _changes(args: argparse.Namespace, db: "DuckDBPyConnection") -> list["Change
         raise BadgelinkError("Give --email, --employer or --title.")
     if isinstance(found := resolve(db, args.who), Scan):
         raise BadgelinkError("That is a scan. Only somebody who has registered has details to pin.")
-    return [pinning(db, found.person_id, field, value) for field, value in values.items()]
+    return [pinning(warehouse, db, found.person_id, field, value) for field, value in values.items()]
 
 
 def _find(db: "DuckDBPyConnection", text: str) -> None:

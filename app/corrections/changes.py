@@ -11,7 +11,12 @@ from badgelink.assets.linkage.arrays.vocabulary import Vocabulary
 from badgelink.assets.linkage.companies.correcting import parted
 from badgelink.assets.normalising import normalise
 from badgelink.assets.store.corrections import Change
+from badgelink.assets.store.database import open_store
+from badgelink.assets.store.erased.hashes import define_clues
+from badgelink.assets.store.erased.mentions import erased_among
+from badgelink.assets.store.erasures import recall_erased
 from badgelink.assets.text import plain, printable
+from badgelink.assets.warehouse import Warehouse
 
 FIELDS = {"email": "email", "employer": "company", "title": "job_title"}  # as users say it, and in `people`
 LONGEST_VALUE = 200
@@ -49,7 +54,7 @@ def parting(db: DuckDBPyConnection, company: Company, texts: Sequence[str]) -> C
     return Change("part", (own_label(company, signatures, without=leaving) or "", *labels))
 
 
-def pinning(db: DuckDBPyConnection, person_id: str, field: str, value: str) -> Change:
+def pinning(warehouse: Warehouse, db: DuckDBPyConnection, person_id: str, field: str, value: str) -> Change:
     """A person has this value, whatever their registrations say. `field` is a key of `FIELDS`.
 
     An employer is a known company's id, spelling or domain, or else the name of a new one.
@@ -59,7 +64,7 @@ def pinning(db: DuckDBPyConnection, person_id: str, field: str, value: str) -> C
         raise BadgelinkError(f"The {field} must have from 1 to {LONGEST_VALUE} characters.")
     labels: tuple[str, ...] = ()
     if field == "email":
-        value = _own_address(db, person_id, value)
+        value = _own_address(warehouse, db, person_id, value)
     elif field == "employer" and (company := company_named(db, value)):
         value, labels = company.name, (_label(db, company),)
     elif field == "employer" and (label := _label_of_name(value)):  # "Retired" has none
@@ -67,12 +72,19 @@ def pinning(db: DuckDBPyConnection, person_id: str, field: str, value: str) -> C
     return Change("pin", labels, person_id, FIELDS[field], value)
 
 
-def _own_address(db: DuckDBPyConnection, person_id: str, typed: str) -> str:
+def _own_address(warehouse: Warehouse, db: DuckDBPyConnection, person_id: str, typed: str) -> str:
     [row] = normalise(pa.table({"email": [typed]})).to_pylist()
     if not row["email_key"]:
         raise BadgelinkError("That is no email address.")
     for (owner,) in db.execute(_OWNER, [row["email_key"], person_id]).fetchall():
         raise BadgelinkError(f"That address is {owner}'s. If they are one person, say so with `badgelink decide same`.")
+    with open_store(warehouse) as store:
+        erased = recall_erased(store)
+    # Somebody erased may have registered again with their address.
+    if erased and not db.execute("from registrations where email_key = ? limit 1", [row["email_key"]]).fetchall():
+        define_clues(db, erased.salt)
+        if erased_among(db, erased, [typed]):
+            raise BadgelinkError("That address was erased on request, and is kept out.")
     return str(row["email"])
 
 

@@ -128,8 +128,8 @@ def gather(warehouse: Warehouse, db: DuckDBPyConnection, found: Found) -> Disclo
     headings = extra_headings(db)
     for row in (*facts["registrations"], *facts["contacts"]):
         row["extras"] = dict(zip(headings, row["extras"], strict=False)) if row["extras"] else None
-    for row in facts["scans"]:
-        row["own_columns"] = json.loads(row["own_columns"] or "null")
+    for row in (row for name in _SECTIONS for row in facts[name]):
+        row |= {column: json.loads(row[column]) for column in ("own_columns", "carried") if row.get(column)}
     facts["merges"] = [_merge(db, *row) for row in db.execute(_MERGES).fetchall()]
     with open_store(warehouse) as store:
         facts |= _from_store(store, db, [each for each in (person_id, *_former(facts)) if each])

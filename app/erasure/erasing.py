@@ -12,6 +12,7 @@ from badgelink.assets.fields import CONTACTS
 from badgelink.assets.linkage.profile.contacts import ROLE_MAILBOXES
 from badgelink.assets.reports.addresses import is_address
 from badgelink.assets.reports.lookup import Found, NotFound, Scan, resolve_all
+from badgelink.assets.store.corrections import standing_corrections
 from badgelink.assets.store.database import open_store
 from badgelink.assets.store.erased.companies import company_traces
 from badgelink.assets.store.erased.forgetting import record_erasure
@@ -130,6 +131,8 @@ def _sort_out(warehouse: Warehouse, db: DuckDBPyConnection, wanted: Sequence[str
     request, erased = Request(), erasure_times(warehouse)
     texts = [text.strip() for text in wanted]
     answers = resolve_all(db, [text for text in texts if text not in erased])
+    pins = [each.change for each in standing_corrections(warehouse)]
+    pinned = {pin.value: pin.person_id for pin in pins if pin.field == "email"}  # some wait for a run
     for number, text in enumerate(texts, start=1):
         entry = f"Entry {number}: " if texts[1:] else ""
         if text in erased:
@@ -138,6 +141,8 @@ def _sort_out(warehouse: Warehouse, db: DuckDBPyConnection, wanted: Sequence[str
             request.found.append(answer)
         elif not (isinstance(answer, NotFound) and is_address(text)):
             request.problems.append(f"{entry}{answer}")
+        elif owner := pinned.get(text.lower()):
+            request.problems.append(f"{entry}That address is only in a pin on {owner}. Name that id, or withdraw it.")
         elif db.execute(_MAY_BE_OWN, [text]).fetchall() == [(True,)]:
             request.absent_addresses.append(text)
         else:

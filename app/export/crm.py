@@ -128,8 +128,13 @@ def _new(headings: dict[str, str], carried: dict[str, str]) -> str:
     unused = {"first_name", "last_name"} if "full_name" in headings else {"full_name"}
     columns = {headings.get(field, field): field for field in _FIELDS if field not in unused}
     values = {heading: _value(field, heading) for heading, field in columns.items()}
-    values |= {headings.get(f"carry.{name}", name): value for name, value in carried.items()}
-    return f"select {_selected(values | _consents(headings, 'true'))}, person_id {_LACKING} order by person_id"
+    last = _consents(headings, "true") | {"person_id": "person_id"}
+    taken = {heading.casefold() for heading in values | last}
+    for name, value in carried.items():
+        values[headings.get(f"carry.{name}", f"carried_{name}" if name in taken else name)] = value
+    # A mailing list, or any source with no opt-out of its own, would write to whomever it is given.
+    is_wanted = "true" if "refusal" in headings else "best.has_marketing_consent is not false"
+    return f"select {_selected(values | last)} {_LACKING} where {is_wanted} order by person_id"
 
 
 def _updates(headings: dict[str, str]) -> str:

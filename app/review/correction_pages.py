@@ -87,7 +87,7 @@ def pin(visit: Visit) -> Response:
     def changes() -> list[Change]:
         if not typed:
             raise BadgelinkError("Type a value to pin.")
-        return [pinning(visit.desk.db, person_id, field, value) for field, value in typed.items()]
+        return [pinning(visit.desk.warehouse, visit.desk.db, person_id, *each) for each in typed.items()]
 
     says = f"the {listed(list(typed))} of {name or person_id}"
     return _save(visit, f"/pins/{quote(person_id, safe='')}", _seal(values, own), says, changes)

@@ -100,7 +100,7 @@ def test_pins_outrank_later_registrations_until_withdrawn(folder):
     assert not ask(folder, "from companies where name like 'Newfangle%'")
 
 
-def test_what_was_corrected_of_a_person_is_disclosed_and_then_erased(warehouse_with_pins, badgelink, tmp_path):
+def test_what_was_corrected_of_a_person_is_disclosed_and_then_erased(warehouse_with_pins, capsys, tmp_path):
     warehouse = Warehouse(shutil.copytree(warehouse_with_pins.folder, tmp_path / "warehouse"))
     assert main(["disclose", "kept@xylomail.example", "--to", str(tmp_path), "--warehouse", str(warehouse.folder)]) == 0
     [facts] = (json.loads(path.read_text()) for path in tmp_path.glob("disclosure-*.json"))
@@ -114,6 +114,14 @@ def test_what_was_corrected_of_a_person_is_disclosed_and_then_erased(warehouse_w
         left += repr([db.table(name).fetchall() for (name,) in db.sql("show tables").fetchall()]).lower().encode()
     assert b"brackel" in left
     assert not [word for word in (b"xylomail", b"wumble", b"snarkherd", b"quibble", b"zanzibrook") if word in left]
+    assert main(["correct", "pin", "R0", "--email", "Kept@xylomail.example", "--warehouse", str(warehouse.folder)]) == 1
+    assert "was erased on request" in capsys.readouterr().err
+
+
+def test_an_address_whose_pin_waits_is_not_taken_for_a_strangers(folder, capsys):
+    folder.command("correct", "pin", "R0", "--email", "new@xylomail.example")
+    assert main(["erase", "New@xylomail.example", "--warehouse", str(folder.warehouse.folder)]) == 1
+    assert "only in a pin on P" in "".join(capsys.readouterr())
 
 
 @pytest.fixture(scope="module")

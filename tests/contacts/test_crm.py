@@ -18,20 +18,22 @@ SETTINGS = """
 Member = "identifier"
 [carry]
 interest = ["Product interest", "Interests"]
+company = "Booked by"
 [segments.packers]
 carried = { interest = "packaging" }
 """
 HEADINGS = "ID,First Name,Last Name,Email,Company,Job Title,Phone,Country,Consent,Newsletter,Status,Registered At"
 FILES = {
-    "expo/2025/registrations.csv": f"""{HEADINGS},Product interest,Member
-ann,Ann,Lorton,ann.lorton@roswick.example,Roswick Foods,Buyer,07700 900417,UK,Yes,,,2025-03-14,Packaging; Labels,M-4471
-tom,Tom,Rosdale,tom.rosdale@pelford.example,Pelford,Buyer,,United Kingdom,Yes,,,2025-03-14,Robots,M-9035
-pia,Pia,Marley,pia.marley@fenworth.example,Fenworth,Head of Buying,0171 5550123,,Yes,,,2025-03-14,,M-1288
-max,Max,Wickstead,max.wickstead@marham.example,Marham,Buyer,,,Yes,Yes,,2025-03-14,PACKAGING,M-7702
-lu,Lucia,Talshaw,lucia.talshaw@norstead.example,Norstead,Buyer,,,Yes,No,,2025-03-14,,M-3319
-zed,Zed,Corley,zed.corley@verworth.example,=Verworth,Buyer,+33 6 55 50 19 84,,,,,2025-03-14,Robots,M-5550
-eve,Eve,Pelmere,eve.pelmere@bramdale.example,Bramdale,Buyer,,,,,Cancelled,2025-03-14,,M-6124
-ida,Ida,Norshaw,ida.norshaw@kesford.example,Kesford,Buyer,,,,,,2025-03-14,,M-8846
+    "expo/2025/registrations.csv": f"""{HEADINGS},Product interest,Member,Booked by
+ann,Ann,Lorton,ann.lorton@roswick.example,Roswick Foods,Buyer,07700 900417,UK,Yes,,,2025-03-14,Packaging; Labels,\
+M-4471,Ida.Norshaw+expo@kesford.example or ida@kesford.example
+tom,Tom,Rosdale,tom.rosdale@pelford.example,Pelford,Buyer,,United Kingdom,Yes,,,2025-03-14,Robots,M-9035,
+pia,Pia,Marley,pia.marley@fenworth.example,Fenworth,Head of Buying,0171 5550123,,Yes,,,2025-03-14,,M-1288,
+max,Max,Wickstead,max.wickstead@marham.example,Marham,Buyer,,,Yes,Yes,,2025-03-14,PACKAGING,M-7702,
+lu,Lucia,Talshaw,lucia.talshaw@norstead.example,Norstead,Buyer,,,Yes,No,,2025-03-14,,M-3319,
+zed,Zed,Corley,zed.corley@verworth.example,=Verworth,Buyer,+33 6 55 50 19 84,,,,,2025-03-14,Robots,M-5550,
+eve,Eve,Pelmere,eve.pelmere@bramdale.example,Bramdale,Buyer,,,,,Cancelled,2025-03-14,,M-6124,
+ida,Ida,Norshaw,ida.norshaw@kesford.example,Kesford,Buyer,,,,,,2025-03-14,,M-8846,
 """,
     "expo/2025/scans/acme.csv": """Name,Email,Company
 Ann Lorton,ann.lorton@roswick.example,Roswick Foods
@@ -125,6 +127,11 @@ def test_contacts_are_linked_and_are_no_attendance(site):
     assert holding == {"registrations", "registration_people", "source_files", "rejected_rows"}
 
 
+def test_contacts_are_no_show_to_leads(site, capsys):
+    assert main(["leads", "contacts", "crm", "--warehouse", str(site.warehouse.folder)]) == 1
+    assert "no show called 'contacts'. Did you mean expo?" in capsys.readouterr().err
+
+
 def test_a_bare_address_is_its_owner_however_often_it_is_listed(site):
     assert site.ids["m-1"] == site.ids["m-2"] == site.ids["tom"]
 
@@ -177,6 +184,20 @@ def test_the_crm_gets_its_duplicates_and_what_it_lacks_under_its_own_headings(si
         ("Corley", "+33655501984", "Robots"),
         ("Lorton", "+447700900417", "Packaging; Labels"),
     ]
+
+
+def test_a_mailing_list_is_given_nobody_who_refuses_and_no_carried_column_replaces_a_field(site):
+    assert {row["last_name"]: row["company"] for row in site.first["mail-new"]} == {
+        "Lorton": "Roswick Foods",
+        "Marley": "Fenworth",
+        "Corley": "'=Verworth",
+        "Norshaw": "Kesford",
+    }
+
+
+def test_an_erased_address_leaves_the_carried_columns_of_others(site):
+    booked = {row.get("carried_company") for row in site.second["registrations"] + site.second["people"]}
+    assert booked == {None, " or ida@kesford.example"}
 
 
 def test_the_crm_gets_only_the_fields_that_changed_by_its_own_id(site):

@@ -28,6 +28,7 @@ from badgelink.assets.store.erased.hashes import (
     in_one_shape,
 )
 from badgelink.assets.store.erased.marked import REASON, tables_without_marked
+from badgelink.assets.store.erased.mentions import without_mentions
 from badgelink.assets.store.erased.returning import Caught, caught_rows, future_dates, returning
 from badgelink.assets.store.erasures import Erased, recall_erased
 from badgelink.assets.store.keys.ledgers import summaries
@@ -71,6 +72,9 @@ def set_aside(
     with connect() as db:
         _show(db, rows)
         findings = mark_erased(db, erased, aliases, "raw_")
+        for name in ("raw_registrations", "raw_scans"):
+            if query := without_mentions(db, erased, f"from {name}"):
+                rows = replace(rows, **{name: db.sql(query).to_arrow_table().cast(getattr(rows, name).schema)})
         return without_marked(db, rows, REASON) if db.sql("from marked limit 1").fetchall() else rows, findings
 
 

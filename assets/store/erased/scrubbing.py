@@ -13,6 +13,7 @@ from badgelink.assets.store.database import open_store
 from badgelink.assets.store.erased.companies import COMPANIES_LEFT
 from badgelink.assets.store.erased.filter import mark_erased
 from badgelink.assets.store.erased.marked import EXPIRED, IS_ERASED, REASON, rows_without_marked, tables_without_marked
+from badgelink.assets.store.erased.mentions import without_mentions
 from badgelink.assets.store.erasures import erased_ids, recall_erased
 from badgelink.assets.store.keys.ledgers import summaries
 from badgelink.assets.store.retention.keeping_out import list_expired
@@ -97,7 +98,9 @@ def copy_without_erased(warehouse: Warehouse, db: DuckDBPyConnection, target: Pa
             name = f"{sql_name(schema)}.{sql_name(table)}"
             conditions = _conditions(columns, tables["main", "registrations"])
             kept = f"from {name} where ({' or '.join(conditions) or 'false'}) is not true"
-            db.execute(f"insert into {copy}.{name} by name ({special.get(table, kept) if schema == 'main' else kept})")
+            kept = special.get(table, kept) if schema == "main" else kept
+            kept = (erased and without_mentions(db, erased, kept)) or kept
+            db.execute(f"insert into {copy}.{name} by name ({kept})")
 
 
 def _conditions(columns: dict[str, str], staged: dict[str, str]) -> list[str]:
