@@ -73,37 +73,7 @@ latest as (
     group by person_id
 ),
 
-spellings as (
-    select person_id, given_key, surname_key, count(edition_year) as uses, max(recency) as last_used,
-        arg_max(registration_key, (typing << 61) + recency) as name_from,
-        3 * (surname_key is not null)::integer + least(length(coalesce(given_key, '')), 2) as fullness
-    from history
-    where person_id in (select person_id from latest where has_several_names)
-    group by person_id, given_key, surname_key
-),
-
-newest_surnames as (
-    select person_id, arg_max(surname_key, (fullness, last_used)) as newest from spellings group by person_id
-),
-
-given_names as (select given_key, count(*) as given_uses from {{ ref('registrations') }} group by all),
-
--- Both parts of a name come from one row, so a swap cannot mix them.
-best_names as (
-    select person_id, arg_max(name_from, (
-        fullness,
-        -- A new surname is a change of name. A misspelt, shortened or swapped one is not.
-        case when surname_key = newest then true
-            else (given_key = newest or contains(surname_key, newest) or levenshtein(surname_key, newest) <= 2) is true end,
-        uses,
-        coalesce(given_uses, 1) * coalesce(surnames.people, 1),
-        last_used)) as name_from
-    from spellings
-    join newest_surnames using (person_id)
-    left join given_names using (given_key)
-    left join {{ ref('surname_frequencies') }} as surnames using (surname_key)
-    group by person_id
-),
+best_names as ({{ best_names('history', 'select person_id from latest where has_several_names') }}),
 
 mistyped_emails as (
     select person_id
@@ -140,31 +110,9 @@ texts as (
     {%- endfor %}
 ),
 
--- A number on a row with no country is read as one of the person's country.
-unplaced_phones as (
-    select person_id, dialled.phone, placed.country_key
-    from (from chosen where phone_from != country_from)
-    join {{ ref('registrations') }} as dialled on dialled.registration_key = phone_from
-    join {{ ref('registrations') }} as placed on placed.registration_key = country_from
-    where dialled.country_key is null and dialled.e164_phone is null
-),
+placed_phones as ({{ placed_phones('chosen') }}),
 
-placed_phones as (
-    select person_id, e164_phone as placed_phone
-    from ({{ with_phone_keys('unplaced_phones') }})
-),
-
-carried_values as (
-    select person_id, to_json(map_from_entries(list((name, value) order by name)))::varchar as carried
-    from (
-        select person_id, entry.key as name, arg_max(entry.value, recency) as value
-        from (
-            select person_id, recency, unnest(map_entries(from_json(carried, '"map(varchar, varchar)"'))) as entry
-            from history where carried is not null)
-        where entry.value is not null
-        group by all)
-    group by person_id
-),
+carried_values as ({{ latest_carried('history') }}),
 
 consents as (
     select person_id, list_sort(list(distinct "show" || '/' || edition)) as consented_editions
