@@ -10,6 +10,8 @@ from badgelink.assets.linkage.comparisons.comparison import Comparison
 from badgelink.assets.linkage.comparisons.declared import BUILT_IN
 from badgelink.assets.schemas.tables import Bits, Table
 
+SPLIT_BLOCKS = "Blocks that were too large and were split by a further key."
+
 
 def compared_on(comparisons: Sequence[Comparison]) -> Any:
     """A model with a `_level` and a `_bits` column for each comparison."""
@@ -35,17 +37,22 @@ class Candidates(Table):
     right_key: Int64 = Field(description="The registration that stands for the other.")
 
 
-class Rules(Table):
-    """What each blocking rule cost."""
+class RulePairs(Table):
+    """The pairs that each blocking rule proposed."""
 
     step: str = Field(
         isin=["employer", "career"], description="`employer` within one employer, `career` across employers."
     )
     rule: str = Field(description="The blocking rule. A pair is listed under the first that proposed it.")
-    position: Int32 = Field(ge=0, description="The order in which the rules were applied.")
     pairs: Int64 = Field(ge=0, description="Pairs that the rule proposed.")
     new_pairs: Int64 = Field(ge=0, description="Those that belong to this step and that no earlier rule proposed.")
-    split_blocks: Int64 = Field(ge=0, description="Blocks that were too large and were split by a further key.")
+
+
+class Rules(RulePairs):
+    """What each blocking rule cost."""
+
+    position: Int32 = Field(ge=0, description="The order in which the rules were applied.")
+    split_blocks: Int64 = Field(ge=0, description=SPLIT_BLOCKS)
 
 
 class Weights(Table):

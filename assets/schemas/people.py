@@ -3,7 +3,7 @@
 from pandera.dtypes import Int16, Int32, Int64
 from pandera.pyarrow import Field
 
-from badgelink.assets.schemas.pairs import Candidates, Rules, Scores, Weights
+from badgelink.assets.schemas.pairs import SPLIT_BLOCKS, Candidates, RulePairs, Rules, Scores, Weights
 from badgelink.assets.schemas.tables import PRIVATE, Bits, Table, Time
 
 
@@ -109,17 +109,11 @@ class LaterCandidates(Candidates):
         metadata = PRIVATE
 
 
-class BlockingRules(Table):
+class BlockingRules(RulePairs):
     """What each blocking rule cost and what it found."""
 
-    step: str = Field(
-        isin=["employer", "career"], description="`employer` within one employer, `career` across employers."
-    )
-    rule: str = Field(description="The blocking rule. A pair is listed under the first that proposed it.")
-    pairs: Int64 = Field(ge=0, description="Pairs that the rule proposed.")
-    new_pairs: Int64 = Field(ge=0, description="Those that belong to this step and that no earlier rule proposed.")
     merges: Int64 = Field(ge=0, description="New pairs that ended up in one person.")
-    split_blocks: Int64 = Field(ge=0, description="Blocks that were too large and were split by a further key.")
+    split_blocks: Int64 = Field(ge=0, description=SPLIT_BLOCKS)
 
     class Config:
         name = "blocking_rules"
