@@ -77,6 +77,13 @@ class Linked:
     def are_one(self, *ids):
         return any(set(ids) <= person for person in self.people)
 
+    def is_one_person(self, own_ids):
+        """With nobody else's registration among theirs."""
+        return frozenset(own_ids) in self.people
+
+    def are_each_alone(self, own_ids):
+        return {frozenset([own]) for own in own_ids} <= self.people
+
     def candidates(self, scan):
         sql = """select registration_id, match_probability
                  from scan_candidates join registrations using (registration_key) where scan_key = ? order by rank"""
@@ -111,6 +118,11 @@ def link(data, decisions=(), labels=(), **model):
         [settings.model.merge_at],
     )
     return linked
+
+
+def ids(case, rows):
+    """A registration id for each row of a planted case."""
+    return [f"{case} {n}" for n in range(len(rows))]
 
 
 def row(own_id, name, email="", company="", **more):

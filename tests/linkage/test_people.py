@@ -3,7 +3,7 @@
 import pytest
 
 from badgelink.app.simulator import simulate
-from tests.linkage.harness import link, row, write
+from tests.linkage.harness import ids, link, row, write
 
 
 def at(year, name, email="", company="", **more):
@@ -132,10 +132,6 @@ BROTHERS = [
 ]
 
 
-def ids(name, rows):
-    return [f"{name} {n}" for n in range(len(rows))]
-
-
 @pytest.fixture(scope="module")
 def linked(tmp_path_factory):
     folder = tmp_path_factory.mktemp("people")
@@ -151,12 +147,12 @@ def linked(tmp_path_factory):
 
 @pytest.mark.parametrize("name", ONE_PERSON)
 def test_one_person_is_found(linked, name):
-    assert frozenset(ids(name, ONE_PERSON[name])) in linked.people
+    assert linked.is_one_person(ids(name, ONE_PERSON[name]))
 
 
 @pytest.mark.parametrize("name", DIFFERENT_PEOPLE)
 def test_different_people_stay_apart(linked, name):
-    assert {frozenset([own]) for own in ids(name, DIFFERENT_PEOPLE[name])} <= linked.people
+    assert linked.are_each_alone(ids(name, DIFFERENT_PEOPLE[name]))
 
 
 def test_an_address_that_spells_somebody_else_is_not_the_persons_own(linked):

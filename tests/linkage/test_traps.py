@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from tests.linkage.harness import link, row, write
+from tests.linkage.harness import ids, link, row, write
 
 ONE_PERSON = {
     "short form": [row("", f"{name} Lindenzweig", company="Kinolza") for name in ("Traudi", "Traudelinde")],
@@ -64,10 +64,6 @@ DIFFERENT_PEOPLE = {
 }
 
 
-def ids(name, rows):
-    return [f"{name} {n}" for n in range(len(rows))]
-
-
 @pytest.fixture(scope="module")
 def linked(crowd, tmp_path_factory):
     data = shutil.copytree(crowd / "data", tmp_path_factory.mktemp("traps") / "data")
@@ -88,16 +84,16 @@ def linked(crowd, tmp_path_factory):
 
 @pytest.mark.parametrize("name", ONE_PERSON)
 def test_one_person_is_found(linked, name):
-    assert frozenset(ids(name, ONE_PERSON[name])) in linked.people
+    assert linked.is_one_person(ids(name, ONE_PERSON[name]))
 
 
 @pytest.mark.parametrize("name", DIFFERENT_PEOPLE)
 def test_different_people_stay_apart(linked, name):
-    assert {frozenset([own]) for own in ids(name, DIFFERENT_PEOPLE[name])} <= linked.people
+    assert linked.are_each_alone(ids(name, DIFFERENT_PEOPLE[name]))
 
 
 def test_an_initial_that_fits_two_people_joins_neither_and_goes_to_review(linked):
-    assert {frozenset([f"initial {n}"]) for n in range(3)} <= linked.people
+    assert linked.are_each_alone(f"initial {n}" for n in range(3))
     sql = "select match_probability from scored_pairs where outcome = 'review' and ? in (left_key, right_key)"
     chances = [chance for (chance,) in linked.rows(sql, linked.key("initial 1"))]
     assert len(chances) == 2
