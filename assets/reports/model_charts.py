@@ -76,8 +76,12 @@ def estimates_of_m(db: DuckDBPyConnection) -> dict[str, list[dict]]:
 def scores(db: DuckDBPyConnection, merge_at: float, review_at: float) -> dict[str, Markup]:
     """Pairs by score, drawn `broad` and, for a phone, `narrow`."""
     rows = db.execute(f"""
-        select least(greatest(floor(match_bits::double), {_LOWEST}), {_HIGHEST})::int, count(*), mode(outcome)
-        from scored_pairs where outcome != 'superseded' group by all order by all
+        select score, sum(pairs)::bigint, arg_max(outcome, (pairs, outcome))
+        from (
+            select least(greatest(floor(match_bits::double), {_LOWEST}), {_HIGHEST})::int as score, outcome,
+                count(*) as pairs
+            from scored_pairs where outcome != 'superseded' group by all)
+        group by score order by score
     """).fetchall()
     widths = {"broad": 940, "narrow": 400} if rows else {}
     return {name: _histogram(rows, {"review": review_at, "merge": merge_at}, width) for name, width in widths.items()}

@@ -66,14 +66,13 @@ def label(
     text: str,
     anchor: str = "start",
     *,
-    bold: bool = False,
     faint: bool = False,
     size: float | None = None,
     most: int = 200,
 ) -> Markup:
     """Text centred on the height `y`. Past `most` characters it is cut short, and shown whole on hovering."""
     shown = f"{escape(text[: most - 1])}…{_tip(text)}" if len(text) > most else escape(text)
-    look = f'font-size="{size or (12 if faint else 13)}"' + ' font-weight="600"' * bold + ' opacity="0.72"' * faint
+    look = f'font-size="{size or (12 if faint else 13)}"' + ' opacity="0.72"' * faint
     return Markup(f'<text x="{x}" y="{y}" dy="0.35em" text-anchor="{anchor}" {look}>{shown}</text>')
 
 
