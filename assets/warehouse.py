@@ -4,6 +4,7 @@ import os
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import duckdb
 
@@ -18,6 +19,12 @@ _OPTIONS: dict[str, str | bool | int | float | list[str]] = {
 }
 _LIMIT_VARIABLE = "BADGELINK_MEMORY_LIMIT"
 _SPILL = ".spill-"
+
+# SQL for the doubtful pairs of `review_queue`, each once from either side.
+LOOKALIKES = """(
+    select left_person_id as person_id, right_person_id as other_id, match_probability from review_queue
+    union all select right_person_id, left_person_id, match_probability from review_queue
+)"""
 
 
 def memory_limit(usually: str = "2GB") -> str:
@@ -47,6 +54,13 @@ def connect(database: Path | None = None, *, read_only: bool = False) -> duckdb.
             db.close()
             raise BadgelinkError(f"{_LIMIT_VARIABLE} must be an amount of memory, such as 4GB.") from error
     return db
+
+
+def records(db: duckdb.DuckDBPyConnection, query: str, parameters: object = None) -> list[dict[str, Any]]:
+    """The query's rows, each with its values by column name."""
+    result = db.execute(query, parameters)
+    names = [column[0] for column in result.description]
+    return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
 
 
 def has_table(db: duckdb.DuckDBPyConnection, name: str) -> bool:

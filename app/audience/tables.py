@@ -2,6 +2,8 @@
 
 from duckdb import DuckDBPyConnection
 
+from badgelink.assets.warehouse import LOOKALIKES
+
 SMALLEST_COMPANY = 3  # visitors; a company with fewer may be one person, under their own name
 
 # A show is told up to its edition in focus: the one that was asked for, or else its latest.
@@ -59,13 +61,9 @@ select "show", other_show, visitors, shared_visitors from show_overlap semi join
 """
 
 # Until a doubtful pair is decided, either one's refusal may be the other's.
-_REFUSERS = """
+_REFUSERS = f"""
 own_refusals as (select person_id from people where not has_marketing_consent),
-refusers as (
-    from own_refusals
-    union select right_person_id from review_queue semi join own_refusals on person_id = left_person_id
-    union select left_person_id from review_queue semi join own_refusals on person_id = right_person_id
-)"""
+refusers as (from own_refusals union select other_id from {LOOKALIKES} semi join own_refusals using (person_id))"""
 
 # A sole trader's company is that person, so one whose visitors all refuse marketing is left out.
 _COMPANIES = f"""

@@ -19,7 +19,7 @@ from badgelink.assets.store.exports import feeds_holding
 from badgelink.assets.store.handovers import handovers_of
 from badgelink.assets.store.identity.person_ids import keys_claiming
 from badgelink.assets.store.retention.closed import past_attendances
-from badgelink.assets.warehouse import Warehouse, edition_order
+from badgelink.assets.warehouse import LOOKALIKES, Warehouse, edition_order, records
 
 Record = dict[str, Any]
 WITHHELD = "(withheld: it is somebody else's)"
@@ -100,9 +100,8 @@ select l.full_id, r.full_id, pair_id from merges
 join their_registrations l on l.registration_key = left_key join their_registrations r on r.registration_key = right_key
 order by all
 """
-_DOUBTS = """
-select if(left_person_id = getvariable('person'), right_person_id, left_person_id), match_probability
-from review_queue where getvariable('person') in (left_person_id, right_person_id)
+_DOUBTS = f"""
+select other_id, match_probability from {LOOKALIKES} where person_id = getvariable('person')
 union all select full_id, match_probability from near_scans where not is_theirs
 order by 2 desc, 1
 """
@@ -146,9 +145,7 @@ def _former(facts: Record) -> list[str]:
 
 
 def _records(db: DuckDBPyConnection, query: str) -> list[Record]:
-    result = db.execute(query, {"withheld": WITHHELD} if "$withheld" in query else None)
-    names = [column[0] for column in result.description]
-    return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
+    return records(db, query, {"withheld": WITHHELD} if "$withheld" in query else None)
 
 
 def _merge(db: DuckDBPyConnection, left: str, right: str, pair_id: int | None) -> Record:

@@ -16,6 +16,7 @@ from badgelink.assets.store.erased.hashes import (
     address_clues,
     clues_of,
     define_clues,
+    define_spellings,
     hashes_to_keep,
     hashes_to_seek,
     in_one_shape,
@@ -116,7 +117,7 @@ _WITHOUT_EMAIL = f"select * replace (null::varchar as address) from ({_ERASED}) 
 
 
 def mark_rows(db: DuckDBPyConnection, person_ids: list[str], scan_keys: list[int]) -> None:
-    define_clues(db, salt="")
+    define_spellings(db)
     db.execute(_ROWS)
     db.execute(_SUBJECTS, {"person_ids": person_ids, "scan_keys": scan_keys})
     db.execute(_CERTAIN)

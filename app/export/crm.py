@@ -10,7 +10,7 @@ from badgelink.assets.fields import CONTACTS
 from badgelink.assets.intake.repeats import MADE_UP_ID
 from badgelink.assets.intake.vocabulary import USUAL, fold, meaning_of
 from badgelink.assets.text import sql_name
-from badgelink.assets.warehouse import has_table
+from badgelink.assets.warehouse import LOOKALIKES, has_table
 
 FILES = ("duplicates", "new", "updates")
 
@@ -73,16 +73,14 @@ where copy.contact_id != copy.kept_id order by all
 """
 
 # Importing somebody who may be a contact already would make a duplicate or, by their address, overwrite another.
-_LACKING = """
+_LACKING = f"""
 from best
 semi join (
     from registrations join registration_people using (registration_key)
     where not is_contact and not is_cancelled and (surname_key is not null or has_own_email and first_name is null)
 ) using (person_id)
 anti join (
-    select person_id from entries
-    union all select left_person_id from review_queue semi join entries on person_id = right_person_id
-    union all select right_person_id from review_queue semi join entries on person_id = left_person_id
+    select person_id from entries union all select other_id from {LOOKALIKES} semi join entries using (person_id)
 ) using (person_id)
 anti join entries using (email)
 """

@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 
 import duckdb
 
+from badgelink.assets.warehouse import records
+
 Merge = tuple[int | None, int, int]  # the scored pair, unless a decision made it, and a registration of each side
 Levels = dict[tuple[str, str, int], list[Any]]  # the words and weights of each level, by model, comparison and number
 
@@ -35,13 +37,13 @@ class Evidence:
 
 
 def pair_evidence(db: duckdb.DuckDBPyConnection, pair_id: int) -> Evidence:
-    pair = _row(db, "select * from scored_pairs where pair_id = ?", [pair_id])
+    [pair] = records(db, "from scored_pairs where pair_id = ?", [pair_id])
     return evidence_of(levels_of(db), pair["model"], pair)
 
 
 def scan_evidence(db: duckdb.DuckDBPyConnection, scan_key: int, registration_key: int) -> Evidence:
     sql = "select * from scan_candidates where scan_key = ? and registration_key = ?"
-    return evidence_of(levels_of(db), "scan", _row(db, sql, [scan_key, registration_key]))
+    return evidence_of(levels_of(db), "scan", records(db, sql, [scan_key, registration_key])[0])
 
 
 def pair_between(db: duckdb.DuckDBPyConnection, left_key: int, right_key: int) -> int | None:
@@ -84,11 +86,6 @@ def meeting(merges: Iterable[Merge], left_key: int, right_key: int) -> Meeting:
             return Meeting(pair_id, groups[left_key], groups[right_key])
         groups.update(dict.fromkeys(joined, joined))
     return Meeting(None, groups[left_key], groups[right_key])
-
-
-def _row(db: duckdb.DuckDBPyConnection, sql: str, parameters: list[int]) -> dict[str, Any]:
-    result = db.execute(sql, parameters)
-    return dict(zip([column[0] for column in result.description], result.fetchall()[0], strict=True))
 
 
 def levels_of(db: duckdb.DuckDBPyConnection) -> Levels:

@@ -11,6 +11,7 @@ from badgelink.assets.last_run import extra_headings
 from badgelink.assets.reports.evidence import Evidence
 from badgelink.assets.reports.lookup import Scan
 from badgelink.assets.text import aligned, counted, listed, percent, signed
+from badgelink.assets.warehouse import records
 
 _FIELDS = """
     concat_ws(' ', first_name, last_name) as name, company, job_title as "job title", email, phone,
@@ -49,9 +50,7 @@ def registration_records(db: DuckDBPyConnection, keys: Iterable[int]) -> dict[in
 
 
 def scan_record(db: DuckDBPyConnection, scan: Scan) -> Record:
-    result = db.execute(f"select {_FIELDS} from scans where scan_key = ?", [scan.scan_key])
-    names = [column[0] for column in result.description]
-    return Record(scan.full_id, dict(zip(names, result.fetchall()[0], strict=True)))
+    return Record(scan.full_id, records(db, f"select {_FIELDS} from scans where scan_key = ?", [scan.scan_key])[0])
 
 
 def side_by_side(left: Record, right: Record) -> str:

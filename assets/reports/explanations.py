@@ -14,6 +14,7 @@ from badgelink.assets.reports.evidence_text import (
 from badgelink.assets.reports.lookup import Found, Person, Registration, Scan, registrations_of
 from badgelink.assets.reports.scan_explanations import explain_scan
 from badgelink.assets.text import aligned, counted, percent, printable
+from badgelink.assets.warehouse import LOOKALIKES
 
 _OUTCOMES = {
     "merged": "Merged",
@@ -75,13 +76,8 @@ def _person(db: DuckDBPyConnection, person_id: str, most: int | None) -> list[st
 
 
 def _questions(db: DuckDBPyConnection, person_id: str) -> list[str]:
-    rows = db.execute(
-        """
-        select if(left_person_id = $id, right_person_id, left_person_id), match_probability
-        from review_queue where $id in (left_person_id, right_person_id) order by 2 desc, 1
-        """,
-        {"id": person_id},
-    ).fetchall()
+    query = f"select other_id, match_probability from {LOOKALIKES} where person_id = ? order by 2 desc, 1"
+    rows = db.execute(query, [person_id]).fetchall()
     lines = [(percent(chance), f"badgelink explain {person_id} {other}") for other, chance in rows]
     return ["In review, as perhaps the same person:\n" + aligned(lines, ">")] if rows else []
 

@@ -9,6 +9,7 @@ from duckdb import DuckDBPyConnection
 from badgelink.assets.errors import BadgelinkError
 from badgelink.assets.reports.addresses import is_address, users_of
 from badgelink.assets.text import printable
+from badgelink.assets.warehouse import records
 
 _CHOICES_SHOWN = 8
 
@@ -148,5 +149,4 @@ def _scans(db: DuckDBPyConnection, **wanted: str | int) -> list[Scan]:
 def _rows(db: DuckDBPyConnection, table: str, columns: str, wanted: Mapping[str, str | int]) -> list[dict]:
     condition = " and ".join(f'"{column}" = ?' for column in wanted)
     selected = ", ".join(f'"{column}"' for column in columns.split(", "))
-    rows = db.execute(f"select {selected} from {table} where {condition} order by all", [*wanted.values()]).fetchall()
-    return [dict(zip(columns.split(", "), row, strict=True)) for row in rows]
+    return records(db, f"select {selected} from {table} where {condition} order by all", [*wanted.values()])

@@ -21,6 +21,7 @@ from badgelink.assets.reports.summary import Summary
 from badgelink.assets.reports.svg import DOUBT, FOR, NEUTRAL, TOTAL
 from badgelink.assets.reports.value_charts import value_charts
 from badgelink.assets.text import counted
+from badgelink.assets.warehouse import records
 
 REPORT_INPUTS = (
     *("run_info", "source_files", "rejected_rows", "surname_frequencies"),
@@ -44,7 +45,10 @@ left join (from audience_estimates where measure = 'visitors') using ("show", ed
 qualify position > max(position) over (partition by "show") - 6
 order by "show", position
 """
-_LATEST_SCANNED = 'select "show", edition from scan_matches order by edition desc, "show" limit 1'
+_LATEST_SCANNED = """
+select "show", edition from editions semi join scan_matches using ("show", edition)
+order by edition_year desc, "show", position desc limit 1
+"""
 _REMEDIES = {"none": "left alone", "combine": "weighed as one", "drop": "copy dropped", "mixture": "allowed for"}
 
 
@@ -56,8 +60,8 @@ class Example:
 
 
 def write_report(db: DuckDBPyConnection, summary: Summary, path: Path) -> None:
-    rules = _records(db, "from blocking_rules order by merges desc, pairs desc, step, rule")
-    audit = _records(db, "from dependence_audit order by overstated_bits desc nulls last, first_field, second_field")
+    rules = records(db, "from blocking_rules order by merges desc, pairs desc, step, rule")
+    audit = records(db, "from dependence_audit order by overstated_bits desc nulls last, first_field, second_field")
     write_page(
         "report.html",
         path,
@@ -83,13 +87,9 @@ def write_report(db: DuckDBPyConnection, summary: Summary, path: Path) -> None:
     )
 
 
-def _records(db: DuckDBPyConnection, query: str) -> list[dict]:
-    return db.sql(query).to_arrow_table().to_pylist()
-
-
 def _shows(db: DuckDBPyConnection) -> dict[str, list[dict]]:
     """Each show's last six editions."""
-    return {show: list(editions) for show, editions in groupby(_records(db, _EDITIONS), itemgetter("show"))}
+    return {show: list(editions) for show, editions in groupby(records(db, _EDITIONS), itemgetter("show"))}
 
 
 def _loyalty(summary: Summary) -> Markup:

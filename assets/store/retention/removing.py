@@ -15,6 +15,7 @@ from badgelink.assets.store.refusals import save_refusals
 from badgelink.assets.store.retention.closed import close_editions
 from badgelink.assets.store.retention.keeping_out import remember_contacts
 from badgelink.assets.store.retention.refusers import remember_refusers
+from badgelink.assets.warehouse import LOOKALIKES
 
 _IDS = """
 select person_id, person_id from expired_people
@@ -30,11 +31,8 @@ group by person_id, purpose
 """
 
 # While a doubtful pair waits, either one's refusal withholds the other's details. Nobody can decide it after this.
-_OF_LOOKALIKES = """
-with pairs as (
-    select left_person_id as person_id, right_person_id as other_id from review_queue
-    union all select right_person_id, left_person_id from review_queue
-),
+_OF_LOOKALIKES = f"""
+with pairs as {LOOKALIKES},
 withheld as (
     select registration_key, person_id as other_id
     from registration_people semi join (from registrations where has_consent) using (registration_key)
