@@ -56,7 +56,8 @@ def snapshot(db: DuckDBPyConnection, people: pa.Table, erasures: pa.Table) -> di
 
 def _digests(db: DuckDBPyConnection, people: pa.Table) -> pa.Table:
     """A number for each person that changes with any of their details, and from which none can be read."""
-    details = [name for name in people.column_names if not name.endswith("_from") and name not in _NO_DETAILS]
+    sources = [name for name in db.table("people").columns if name.endswith("_from")]  # unlike a carried `heard_from`
+    details = [name for name in people.column_names if name not in (*sources, *_NO_DETAILS)]
     given = ", ".join(f"'{name}=' || {sql_name(name)}::varchar" for name in details)
     digest = f"(md5_number_lower(concat_ws(chr(31), {given})) >> 32)::uinteger"
     return db.from_arrow(people).select(f"person_id, {digest} as digest").to_arrow_table()

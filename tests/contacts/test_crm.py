@@ -9,6 +9,7 @@ import pytest
 
 import badgelink as api
 from badgelink.app.cli import main
+from badgelink.app.export.changes import snapshot
 from badgelink.app.export.exporting import write_table
 from badgelink.assets.intake.sheets import read_sheet
 from badgelink.assets.warehouse import Warehouse
@@ -226,6 +227,15 @@ def test_the_changes_file_lists_those_whose_details_changed(site):
         ("update", site.ids["tom"]),
         ("erasure", site.ids["ida"]),
     }
+
+
+def test_a_carried_value_of_any_name_is_a_detail(site):
+    def details(name_from, heard_from):
+        people = pa.table({"person_id": ["P1"], "name_from": [name_from], "heard_from": [heard_from]})
+        with site.warehouse.read() as db:
+            return snapshot(db, people, pa.table({}))["details"]
+
+    assert details("expo/2025/1", "a friend") == details("expo/2026/7", "a friend") != details("expo/2026/7", "radio")
 
 
 def test_carried_columns_reach_exports_and_segments(site, do):
