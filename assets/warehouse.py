@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -131,6 +132,11 @@ class Warehouse:
                 f"{self.database} cannot be opened: {error}\n"
                 "Close any program that has it open for writing, or rebuild it with `badgelink run`."
             ) from error
+
+    def require_model(self, db: duckdb.DuckDBPyConnection, tables: Iterable[str]) -> None:
+        """Stop if the published `db` lacks any of these tables of the stored model, as an earlier release's does."""
+        if not {(name,) for name in tables} <= set(db.execute("show tables").fetchall()):
+            raise BadgelinkError(f"{self.folder} holds no stored model yet. Do a `badgelink run` first.")
 
     def clear_leftovers(self) -> None:
         """Delete what killed commands have left: the drafts of their files, and rows that they spilt to disk."""

@@ -13,7 +13,6 @@ import pyarrow.compute as pc
 from duckdb import DuckDBPyConnection
 
 from badgelink.app.lists.results import beside, write
-from badgelink.assets.errors import BadgelinkError
 from badgelink.assets.intake.lists import OwnList, Source, path_of, read_list, with_keys
 from badgelink.assets.intake.reader import EditionRows
 from badgelink.assets.intake.tables import SCHEMAS
@@ -162,8 +161,7 @@ def open_warehouse(folder: str | os.PathLike[str] = "warehouse") -> OpenWarehous
 
 
 def _load(db: DuckDBPyConnection, warehouse: Warehouse, version: tuple[int, int]) -> _Model:
-    if not set(prepare_look_up.reads) <= {name for (name,) in db.execute("show tables").fetchall()}:
-        raise BadgelinkError(f"{warehouse.folder} holds no stored model yet. Do a `badgelink run` first.")
+    warehouse.require_model(db, prepare_look_up.reads)
     return _Model(version, run_settings(db), prepare_look_up(db), levels_of(db))
 
 

@@ -41,8 +41,7 @@ def match_file(db: DuckDBPyConnection, warehouse: Warehouse, show: str, edition:
     It then has its own `scans`, `source_files`, `scan_candidates` and `scan_matches`.
     Gives a few lines on how the file was read.
     """
-    if not {*known_people.reads, *match_outside.reads} <= {name for (name,) in db.execute("show tables").fetchall()}:
-        raise BadgelinkError(f"{warehouse.folder} holds no stored model yet. Do a `badgelink run` first.")
+    warehouse.require_model(db, [*known_people.reads, *match_outside.reads])
     rows = with_first_keys(without_erased(warehouse, _read(db, *find_edition(db, show, edition), path)))
     with ThreadPoolExecutor(1) as helper:
         normalising = helper.submit(normalise, rows.raw_scans)
