@@ -18,7 +18,9 @@ _OPTIONS: dict[str, str | bool | int | float | list[str]] = {
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,
 }
-_LIMIT_VARIABLE = "BADGELINK_MEMORY_LIMIT"
+LIMIT_VARIABLE = "BADGELINK_MEMORY_LIMIT"
+# Not all of a query can spill. The largest marts run out of memory with half as much for each row.
+_LEAST_MB, _MB_PER_ROW = 1500, 0.0004
 _SPILL = ".spill-"
 
 # SQL for the doubtful pairs of `review_queue`, each once from either side.
@@ -28,9 +30,15 @@ LOOKALIKES = """(
 )"""
 
 
-def memory_limit(usually: str = "2GB") -> str:
-    """How much memory a database on disk may use before it spills."""
-    return os.environ.get(_LIMIT_VARIABLE) or usually
+def memory_limit(db: duckdb.DuckDBPyConnection, usually: str | None = None) -> str:
+    """How much memory a database may use before it spills: what the user has set, or else enough for its rows."""
+    return os.environ.get(LIMIT_VARIABLE) or usually or f"{max(_LEAST_MB, int(_MB_PER_ROW * rows_held(db)))}MB"
+
+
+def rows_held(db: duckdb.DuckDBPyConnection) -> int:
+    """About how many registrations a working or a published database has."""
+    query = "select max(estimated_size) from duckdb_tables() where table_name in ('raw_registrations', 'registrations')"
+    return db.execute(query).fetchall()[0][0] or 0
 
 
 def connect(database: Path | None = None, *, read_only: bool = False) -> duckdb.DuckDBPyConnection:
@@ -48,12 +56,12 @@ def connect(database: Path | None = None, *, read_only: bool = False) -> duckdb.
     if database and is_new:
         database.chmod(PRIVATE_FILE)
     db.execute("set enable_progress_bar = false")
-    if database or os.environ.get(_LIMIT_VARIABLE):
+    if database or os.environ.get(LIMIT_VARIABLE):
         try:
-            db.execute("set memory_limit = ?", [memory_limit()])
+            db.execute("set memory_limit = ?", [memory_limit(db)])
         except duckdb.Error as error:
             db.close()
-            raise BadgelinkError(f"{_LIMIT_VARIABLE} must be an amount of memory, such as 4GB.") from error
+            raise BadgelinkError(f"{LIMIT_VARIABLE} must be an amount of memory, such as 4GB.") from error
     return db
 
 

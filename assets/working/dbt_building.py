@@ -8,11 +8,14 @@ import pyarrow as pa
 
 from badgelink.assets.errors import BadgelinkError
 from badgelink.assets.linkage.arrays.memory import give_back_memory
+from badgelink.assets.warehouse import memory_limit, rows_held
 from badgelink.assets.working import steps
 from badgelink.assets.working.dbt_project import run_dbt
 from badgelink.assets.working.failures import KEPT, DbtError
 from badgelink.assets.working.versions import name_of, version_for
 from badgelink.assets.working.work import Work
+
+_ONE_AT_A_TIME_FROM = 500_000  # rows. One query then keeps the cores busy, and two would share the memory
 
 Results = dg.MaterializeResult | dg.AssetMaterialization | dg.AssetCheckResult
 
@@ -67,10 +70,12 @@ def _build(
     tests = {key.name: key for key in context.selected_asset_check_keys}
     if specs:
         steps.begin(work, list(specs.values()))
+    memory = memory_limit(work.db)
+    threads = ["--threads", "1"] if rows_held(work.db) > _ONE_AT_A_TIME_FROM else []
     work.close()
     give_back_memory()
     selection = ["--select", *specs, *tests, "--indirect-selection", "empty"]
-    results: Any = run_dbt(["build", *selection, *options], work.warehouse.working_database)
+    results: Any = run_dbt(["build", *selection, *options, *threads], work.warehouse.working_database, memory)
     for result in results:  # each comes after those that it depends on
         name = result.node.name
         if name in specs and result.status == "success":

@@ -9,7 +9,7 @@ import json
 import os
 import shutil
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
@@ -21,6 +21,7 @@ from dbt.contracts.graph.manifest import Manifest
 from platformdirs import user_cache_path
 
 from badgelink.assets.files import replacing
+from badgelink.assets.warehouse import LIMIT_VARIABLE
 from badgelink.assets.working.failures import DbtError
 from badgelink.assets.working.fingerprints import PROJECT, project_fingerprint
 
@@ -28,9 +29,9 @@ from badgelink.assets.working.fingerprints import PROJECT, project_fingerprint
 _QUIET = ["--log-level", "none", "--log-level-file", "none", "--no-write-json", "--no-version-check"]
 
 
-def run_dbt(words: Sequence[str], database: Path) -> Any:
+def run_dbt(words: Sequence[str], database: Path, memory: str | None = None) -> Any:
     """Run a dbt command, such as `build --select people`, on a database. Gives dbt's result for each node."""
-    return _invoke(words, database, _parsed())
+    return _invoke(words, database, _parsed(), memory)
 
 
 @cache
@@ -72,16 +73,14 @@ def _parsed() -> Manifest:
     return parsed
 
 
-def _invoke(words: Sequence[str], database: Path, parsed: Manifest | None) -> Any:
+def _invoke(words: Sequence[str], database: Path, parsed: Manifest | None, memory: str | None = None) -> Any:
     database = database.resolve()  # dbt would take a relative path from its project
     scratch = str(database.with_name("dbt"))  # what dbt writes never goes into the installed project
     folders = ["--project-dir", str(PROJECT), "--profiles-dir", str(PROJECT), "--target-path", scratch]
-    with _own_settings_only():
-        os.environ["BADGELINK_DATABASE"] = str(database)  # profiles.yml reads it
+    with _environment({"BADGELINK_DATABASE": str(database)} | ({LIMIT_VARIABLE: memory} if memory else {})):
         try:
             outcome = dbtRunner(parsed).invoke([*words, *folders, "--log-path", scratch, *_QUIET])
         finally:
-            del os.environ["BADGELINK_DATABASE"]
             DuckDBConnectionManager.close_all_connections()  # or dbt keeps the file locked
     if isinstance(outcome.exception, Exception):
         raise DbtError(str(outcome.exception)) from outcome.exception
@@ -91,10 +90,13 @@ def _invoke(words: Sequence[str], database: Path, parsed: Manifest | None) -> An
 
 
 @contextmanager
-def _own_settings_only() -> Iterator[None]:
-    """A data team's own dbt settings, such as DBT_TARGET or DBT_DEFER, are not meant for this project."""
-    theirs = {name: os.environ.pop(name) for name in list(os.environ) if name.startswith("DBT_")}
+def _environment(ours: Mapping[str, str]) -> Iterator[None]:
+    """Set the variables that profiles.yml reads, and hide a data team's own dbt settings, such as DBT_TARGET."""
+    theirs = {name: os.environ.pop(name) for name in list(os.environ) if name.startswith("DBT_") or name in ours}
+    os.environ.update(ours)
     try:
         yield
     finally:
+        for name in ours:
+            del os.environ[name]
         os.environ.update(theirs)

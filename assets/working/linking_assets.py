@@ -31,9 +31,9 @@ def linking_asset(
 
         @wraps(function)
         def compute(work: Work) -> Tables:
-            work.db.execute("set memory_limit = ?", [memory_limit(usually=_WHILE_LINKING)])
+            work.db.execute("set memory_limit = ?", [memory_limit(work.db, usually=_WHILE_LINKING)])
             tables = step(work.db, **{name: INPUTS[name](work) for name in step.uses})
-            work.db.execute("set memory_limit = ?", [memory_limit()])
+            work.db.execute("set memory_limit = ?", [memory_limit(work.db)])
             return tables
 
         return table_asset(*models, parents=parents, group=group, uses=step.uses)(compute)

@@ -34,3 +34,11 @@ def test_a_limit_that_is_no_amount_is_named(monkeypatch):
     monkeypatch.setenv("BADGELINK_MEMORY_LIMIT", "plenty")
     with pytest.raises(BadgelinkError, match="BADGELINK_MEMORY_LIMIT must be"):
         connect()
+
+
+@pytest.mark.parametrize(("rows", "limit"), [(10, "1.3 GiB"), (10_000_000, "3.7 GiB")])
+def test_the_usual_limit_grows_with_the_portfolio(tmp_path, rows, limit):
+    with connect(tmp_path / "sized.duckdb") as db:
+        db.execute(f"create table registrations as select true as is_row from range({rows})")
+    with connect(tmp_path / "sized.duckdb", read_only=True) as db:
+        assert db.sql("select current_setting('memory_limit')").fetchall() == [(limit,)]
