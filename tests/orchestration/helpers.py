@@ -64,7 +64,7 @@ def eventually(find, what, seconds=240):
     deadline = time.monotonic() + seconds
     while not (found := find()):
         assert time.monotonic() < deadline, f"gave up waiting for {what}"
-        time.sleep(0.2)
+        time.sleep(0.5)
     return found
 
 

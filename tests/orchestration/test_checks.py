@@ -56,7 +56,7 @@ def test_every_table_is_held_to_its_declared_types(work, table):
     [
         ("people", "update {} set person_id = null where rowid = 0", "person_id must have a value (cases: 1)"),
         ("people", "insert into {0} from {0} limit 1", "person_id must be unique"),
-        ("people", "update {} set registration_count = 0", "registration_count must be at least 1"),
+        ("people", "update {} set registration_count = -1", "registration_count must be at least 0"),
         ("people", "alter table {} drop city", "'city' not in"),
         ("people", "alter table {} add nickname varchar", "'nickname' not in"),
         ("people", "delete from {}", "Every person has a row"),

@@ -54,7 +54,9 @@ class Ui:
         page.get_by_role("dialog").get_by_role("button", name="All", exact=True).click()
         before = len(self.instance.get_backfills())
         page.get_by_role("button", name="Launch backfill").click()
-        return eventually(lambda: self.instance.get_backfills()[: -before or None], "the backfill")[0].backfill_id
+        launched = eventually(lambda: self.instance.get_backfills()[: -before or None], "the backfill")
+        page.goto("about:blank")  # or the live lineage view would take a core from the runs
+        return launched[0].backfill_id
 
     def outcome(self, backfill):
         return eventually(
@@ -68,7 +70,7 @@ def ui(badgelink, tmp_path_factory):
         ui = Ui(tmp_path_factory.mktemp("ui"), free.getsockname()[1])
     for edition in EDITIONS:
         write_export(ui.data, edition, visitors(5))
-    (ui.data / "badgelink.toml").write_text('[schedule]\nsettle_seconds = 1\ncron = "0 0 29 2 *"')
+    (ui.data / "badgelink.toml").write_text('[schedule]\nsettle_seconds = 2\ncron = "0 0 29 2 *"')
     badgelink("run", cwd=ui.folder, installed=True)
     ui.start()
     try:
@@ -120,6 +122,7 @@ def test_a_broken_export_is_shown_and_is_loaded_once_mended(ui, page):
     [run] = eventually(lambda: [run for run in ui.runs(partition="fair/2023") if run.is_failure], "the failure")
     page.goto(f"{ui.url}/runs/{run.run_id}?logs=type%3ASTEP_FAILURE")
     page.get_by_text("a quotation mark opens a cell").first.wait_for()
+    page.goto("about:blank")
     assert published(ui.warehouse) == dict.fromkeys(EDITIONS, 5)
 
     write_export(ui.data, "fair/2023", visitors(6))
