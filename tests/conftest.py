@@ -7,6 +7,7 @@ import subprocess
 import sys
 from contextlib import chdir, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from unittest import mock
 
@@ -54,6 +55,7 @@ def run_badgelink(*args, check=True, installed=False, **options):
 def _run_in_process(words, cwd):
     import dagster as dg
 
+    _remember_injected_sql()
     with (
         chdir(cwd),
         redirect_stdout(io.StringIO()) as out,
@@ -61,6 +63,21 @@ def _run_in_process(words, cwd):
         mock.patch.object(dg.DagsterInstance, "from_config", lambda home: dg.DagsterInstance.ephemeral(home)),
     ):
         return subprocess.CompletedProcess(words, main(words), out.getvalue(), err.getvalue())
+
+
+@cache
+def _remember_injected_sql():
+    """dbt spends a second of each run on parsing the same SQL, to put the same ephemeral models into it."""
+    from dbt import compilation
+
+    inject, known = compilation.inject_ctes_into_sql, {}
+
+    def remembering(sql, ctes):
+        if (key := (sql, *(cte.sql for cte in ctes))) not in known:
+            known[key] = inject(sql, ctes)
+        return known[key]
+
+    compilation.inject_ctes_into_sql = remembering
 
 
 @pytest.fixture(scope="session")

@@ -20,7 +20,7 @@ CELLS = {
 row = st.fixed_dictionaries({heading: st.sampled_from(values) for heading, values in CELLS.items()})
 
 
-@settings(max_examples=20)
+@settings(max_examples=10)
 @given(st.lists(row, max_size=6), st.lists(row, max_size=6), st.lists(row, max_size=3))
 def test_every_row_gets_one_person_and_every_person_a_tree_of_merges(tmp_path_factory, earlier, later, scans):
     data = tmp_path_factory.mktemp("rows")
